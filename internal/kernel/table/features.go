@@ -1,0 +1,27 @@
+package table
+
+// Features says what a scene contains. On the GPU each is a constant, so the driver drops the code for what is absent.
+type Features struct {
+	// Geometry.
+	Instances bool // some meshes are placed by a transform
+	Touching  bool // some interface coincides with another face
+	Ocean     bool
+
+	// Shading.
+	Textures   bool
+	Glossy     bool // some material is more than Lambert
+	SeeThrough bool // a shadow ray may pass a surface: a solid's boundary, a hole or a thin sheet
+	Solids     bool
+
+	// Media.
+	Media   bool // a solid holds a medium, or there is a volume
+	Volumes bool
+
+	// Refractors.
+	Refraction bool // there is a smooth interface to connect through
+
+	// Lights.
+	Lamps    bool // there are lights at a finite distance
+	Emissive bool // some of them are triangles
+	SkyImage bool
+}

@@ -1,0 +1,4 @@
+package table
+
+// Lights is a part of Scene.
+type Lights struct{}

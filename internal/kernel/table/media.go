@@ -1,0 +1,4 @@
+package table
+
+// Media is a part of Scene.
+type Media struct{}

@@ -1,0 +1,4 @@
+package table
+
+// Refractors is a part of Scene.
+type Refractors struct{}

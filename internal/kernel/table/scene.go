@@ -1,0 +1,19 @@
+// Package table holds the flat, read-only data that the kernel runs on, and nothing that computes.
+//
+// Every element of a slice is made of 4-byte numbers, so the GPU reads Go's own layout. A slice's gpu tag names
+// the storage buffer that it shares with others. Positions are relative to an origin that the compiler picks.
+package table
+
+// None is the index of nothing.
+const None = 0xffffffff
+
+// Scene is all that the kernel knows of a scene and of the job to be done in it.
+type Scene struct {
+	Features   Features
+	Geometry   Geometry
+	Shading    Shading
+	Media      Media
+	Refractors Refractors
+	Lights     Lights
+	Job        Job
+}

@@ -1,0 +1,4 @@
+package table
+
+// Shading is a part of Scene.
+type Shading struct{}
