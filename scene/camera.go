@@ -1,0 +1,162 @@
+package scene
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// Projection names the way a camera maps directions to pixels.
+type Projection string
+
+// The projections.
+const (
+	Perspective  Projection = "perspective"
+	Orthographic Projection = "orthographic"
+	Panorama     Projection = "panorama" // equirectangular, with LookAt at the centre
+)
+
+// Camera is the view. If Position equals LookAt and there are no Poses it is
+// not placed: a model's camera stands in, or else a view that frames the scene.
+// [Scene.CameraAt] resolves all that.
+type Camera struct {
+	Name       string // picks a model's camera
+	Position   Vec
+	LookAt     Vec
+	Up         Vec        // zero: +Y, or -Z when looking straight up or down
+	Projection Projection // "": perspective
+
+	// At most one of these three sets a perspective view's angle.
+	FOV         float64     // vertical; 0: 40
+	FocalLength float64     // millimetres, on a sensor 36 mm wide
+	Intrinsics  *Intrinsics // for a picture of the Render's size
+
+	Height float64 // of an orthographic view
+
+	Aperture      float64 // the lens's radius; 0: a pinhole
+	FStop         float64 // another way to give Aperture
+	FocusDistance float64 // along the view's axis; 0: as far as LookAt
+
+	Poses []Pose // in order of frame; they replace Position, LookAt and Up
+}
+
+// Intrinsics are a pinhole's focal lengths and principal point, in pixels. As
+// in OpenCV, y points down and (0, 0) is the centre of the top left pixel.
+type Intrinsics struct{ FX, FY, CX, CY float64 }
+
+// Pose is the camera's place at one frame.
+type Pose struct {
+	Frame                int
+	Position, LookAt, Up Vec
+}
+
+// ToWorld returns the camera's frame: X to the right, Y up, and the view along -Z.
+func (c *Camera) ToWorld() Matrix {
+	forward := c.LookAt.Sub(c.Position).Unit()
+	right, top := Axes(forward, c.Up)
+	return Columns(right, top, forward.Scale(-1), c.Position)
+}
+
+func (c *Camera) placed() bool { return c.Position != c.LookAt || len(c.Poses) > 0 }
+
+// CameraAt returns the camera at a time with nothing left to work out: it is
+// placed, Up is a unit vector square to the view, Poses, FocalLength and FStop
+// are folded into the other fields, and Projection, FOV and FocusDistance are
+// set. Intrinsics, if not nil, still take precedence over FOV.
+func (s *Scene) CameraAt(time float64) Camera { return s.newHierarchy(time).camera() }
+
+func (h *hierarchy) camera() Camera {
+	c := h.scene.Camera
+	render := h.scene.Render.WithDefaults()
+	aspect := float64(render.Width) / float64(render.Height)
+	if len(c.Poses) > 0 {
+		pose := poseAt(c.Poses, h.time*render.FPS)
+		c.Position, c.LookAt, c.Up, c.Poses = pose.Position, pose.LookAt, cmp.Or(pose.Up, c.Up), nil
+	}
+	if !c.placed() {
+		h.borrowCamera(&c)
+	}
+	c.Projection = cmp.Or(c.Projection, Perspective)
+	c.resolveLens(aspect, float64(render.Height))
+	if !c.placed() {
+		c.frame(h.bounds(), aspect)
+	}
+	_, c.Up = Axes(c.LookAt.Sub(c.Position), c.Up)
+	c.FocusDistance = cmp.Or(c.FocusDistance, c.LookAt.Sub(c.Position).Length())
+	return c
+}
+
+// poseAt goes in a straight line between poses, and holds the first and last.
+func poseAt(poses []Pose, frame float64) Pose {
+	if whole := math.Round(frame); math.Abs(frame-whole) < 1e-6 {
+		frame = whole
+	}
+	next, exact := slices.BinarySearchFunc(poses, frame, func(p Pose, frame float64) int {
+		return cmp.Compare(float64(p.Frame), frame)
+	})
+	if exact || next == 0 || next == len(poses) {
+		return poses[min(next, len(poses)-1)]
+	}
+	a, b := poses[next-1], poses[next]
+	t := (frame - float64(a.Frame)) / float64(b.Frame-a.Frame)
+	return Pose{Position: lerp(a.Position, b.Position, t), LookAt: lerp(a.LookAt, b.LookAt, t), Up: lerp(a.Up, b.Up, t)}
+}
+
+// borrowCamera places c as the model's camera of its name, or as the first.
+func (h *hierarchy) borrowCamera(c *Camera) {
+	for _, model := range h.scene.Models {
+		for _, own := range model.Cameras {
+			if c.Name != "" && c.Name != own.Name {
+				continue
+			}
+			toWorld := h.toWorld(&model.Placement)
+			c.Position, c.LookAt = toWorld.Point(own.Position), toWorld.Point(own.LookAt)
+			c.Up = toWorld.Direction(own.ToWorld().Column(1))
+			c.Projection = cmp.Or(c.Projection, own.Projection)
+			c.Height = cmp.Or(c.Height, own.Height*c.Up.Length())
+			c.FOV = cmp.Or(c.FOV, own.FOV)
+			return
+		}
+	}
+}
+
+func (c *Camera) resolveLens(aspect, rows float64) {
+	const sensorWidth = 36 // millimetres
+	tangent := math.Tan(cmp.Or(c.FOV, 40) * math.Pi / 360)
+	switch {
+	case c.Intrinsics != nil:
+		tangent = rows / 2 / c.Intrinsics.FY
+		c.FOV = math.Atan(tangent) * 360 / math.Pi
+	case c.FocalLength != 0:
+		tangent = sensorWidth / 2 / c.FocalLength / aspect
+		c.FOV = math.Atan(tangent) * 360 / math.Pi
+	default:
+		c.FOV = cmp.Or(c.FOV, 40)
+	}
+	if c.FStop != 0 {
+		focalLength := sensorWidth / 2 / (tangent * aspect) / 1000
+		c.Aperture = focalLength / c.FStop / 2
+	}
+	c.FocalLength, c.FStop = 0, 0
+}
+
+// frame looks along -Z, glTF's front view, from just far enough to see the box.
+func (c *Camera) frame(box Box, aspect float64) {
+	if box.Empty() || box.Min == box.Max {
+		box = centredBox(Vec{1, 1, 1})
+	}
+	const margin = 1.15
+	size := box.Max.Sub(box.Min)
+	back := Vec{Z: 1}
+	if size.Y < 0.1*size.Z {
+		back = Vec{Y: 1, Z: 1}.Unit() // something flat would be seen edge on
+	}
+	right, top := Axes(back.Scale(-1), c.Up)
+	seen := centredBox(size).Transformed(Columns(right, top, back, Vec{}).Inverse()).Max
+	halfHeight := margin * max(seen.Y, seen.X/aspect, 1e-3*seen.Z)
+	c.LookAt = lerp(box.Min, box.Max, 0.5)
+	c.Position = c.LookAt.Add(back.Scale(seen.Z + halfHeight/math.Tan(c.FOV*math.Pi/360)))
+	if c.Projection == Orthographic {
+		c.Height = cmp.Or(c.Height, 2*halfHeight)
+	}
+}

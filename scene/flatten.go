@@ -1,0 +1,152 @@
+package scene
+
+// Flat is a scene at one time, with models, parents and motion worked out.
+type Flat struct {
+	Shapes  []PlacedShape // the scene's own, then each model's
+	Volumes []PlacedVolume
+	// Lights are still copies in world space. Direction and Up are square unit
+	// vectors, and Angle and OuterAngle are set.
+	Lights []Light
+}
+
+// PlacedShape is a shape in the world.
+type PlacedShape struct {
+	Shape    *Shape
+	Material *Material // the shape's, or its model's replacement; nil: the default material
+	Model    *Model    // nil for the scene's own shapes
+	ToWorld  Matrix
+}
+
+// PlacedVolume is a volume in the world.
+type PlacedVolume struct {
+	Volume  *Volume
+	Density float64 // the volume's, or its default
+	ToWorld Matrix  // from its own space, in which the box spans +-Size/2
+}
+
+// Flatten places everything in the world at a time. The scene must be valid.
+func (s *Scene) Flatten(time float64) Flat {
+	h := s.newHierarchy(time)
+	flat := Flat{Shapes: h.shapes(), Volumes: h.volumes()}
+	for _, light := range s.Lights {
+		flat.Lights = append(flat.Lights, light.inWorld(h.frameOf(light.Parent).Mul(light.frameAt(time)), 1))
+	}
+	for _, model := range s.Models {
+		toWorld := h.toWorld(&model.Placement)
+		for _, light := range model.Lights {
+			flat.Lights = append(flat.Lights, light.inWorld(toWorld.Mul(light.frameAt(time)), valueOr(model.LightScale, 1)))
+		}
+	}
+	return flat
+}
+
+// Bounds returns the box around the shapes and volumes at a time.
+func (s *Scene) Bounds(time float64) Box { return s.newHierarchy(time).bounds() }
+
+func (h *hierarchy) bounds() Box {
+	box, meshes := emptyBox(), map[*Mesh]Box{}
+	for _, placed := range h.shapes() {
+		box = box.union(placed.Shape.bounds(meshes).Transformed(placed.ToWorld))
+	}
+	for _, placed := range h.volumes() {
+		volume := placed.Volume
+		if volume.Size != (Vec{}) {
+			box = box.union(centredBox(volume.Size).Transformed(placed.ToWorld))
+			continue
+		}
+		for _, source := range volume.gridSources() {
+			// A frame that fails to load is reported by whatever renders it.
+			if grid, err := source.GridAt(h.scene.Render.FrameAt(h.time)); err == nil && grid != nil {
+				box = box.union(grid.Bounds().Transformed(placed.ToWorld))
+			}
+		}
+	}
+	return box
+}
+
+func (v *Volume) gridSources() []*GridSource {
+	if v.Glow == nil {
+		return []*GridSource{&v.Field.GridSource}
+	}
+	return []*GridSource{&v.Field.GridSource, &v.Glow.GridSource}
+}
+
+// node is anything that can have a parent or be one.
+type node struct {
+	list   string // its list's key
+	index  int
+	name   string
+	parent string
+	local  func(time float64) Matrix
+}
+
+func (s *Scene) nodes() []node {
+	var all []node
+	for i, shape := range s.Shapes {
+		all = append(all, node{"shapes", i, shape.Name, shape.Parent, shape.At})
+	}
+	for i, model := range s.Models {
+		all = append(all, node{"models", i, model.Name, model.Parent, model.At})
+	}
+	for i, volume := range s.Volumes {
+		all = append(all, node{"volumes", i, volume.Name, volume.Parent, volume.At})
+	}
+	for i, light := range s.Lights {
+		all = append(all, node{"lights", i, light.Name, light.Parent, light.frameAt})
+	}
+	return all
+}
+
+// hierarchy works out the frames of parents at one time, each once.
+type hierarchy struct {
+	scene  *Scene
+	time   float64
+	named  map[string]node
+	frames map[string]Matrix
+}
+
+func (s *Scene) newHierarchy(time float64) *hierarchy {
+	h := &hierarchy{scene: s, time: time, named: map[string]node{}, frames: map[string]Matrix{"": Identity()}}
+	for _, n := range s.nodes() {
+		h.named[n.name] = n
+	}
+	return h
+}
+
+func (h *hierarchy) frameOf(name string) Matrix {
+	if frame, known := h.frames[name]; known {
+		return frame
+	}
+	h.frames[name] = Identity() // ends a cycle, which only an invalid scene has
+	if name == CameraParent {
+		camera := h.camera()
+		h.frames[name] = camera.ToWorld()
+	} else if n, known := h.named[name]; known {
+		h.frames[name] = h.frameOf(n.parent).Mul(n.local(h.time))
+	}
+	return h.frames[name]
+}
+
+func (h *hierarchy) toWorld(p *Placement) Matrix { return h.frameOf(p.Parent).Mul(p.At(h.time)) }
+
+func (h *hierarchy) shapes() []PlacedShape {
+	var all []PlacedShape
+	for _, shape := range h.scene.Shapes {
+		all = append(all, PlacedShape{Shape: shape, Material: shape.Material, ToWorld: h.toWorld(&shape.Placement)})
+	}
+	for _, model := range h.scene.Models {
+		toWorld := h.toWorld(&model.Placement)
+		for _, shape := range model.Shapes {
+			all = append(all, PlacedShape{shape, model.materialOf(shape), model, toWorld.Mul(shape.At(h.time))})
+		}
+	}
+	return all
+}
+
+func (h *hierarchy) volumes() []PlacedVolume {
+	var all []PlacedVolume
+	for _, volume := range h.scene.Volumes {
+		all = append(all, PlacedVolume{volume, valueOr(volume.Density, 1), h.toWorld(&volume.Placement)})
+	}
+	return all
+}

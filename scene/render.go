@@ -1,0 +1,75 @@
+package scene
+
+import (
+	"cmp"
+	"math"
+)
+
+// Filter names a pixel filter.
+type Filter string
+
+// The pixel filters.
+const (
+	FilterSmooth Filter = "smooth"
+	FilterBox    Filter = "box"
+)
+
+// ToneMap names the curve from radiance to a display.
+type ToneMap string
+
+// The tone curves.
+const (
+	ToneMapAgX     ToneMap = "agx"
+	ToneMapNeutral ToneMap = "neutral"
+	ToneMapNone    ToneMap = "none"
+)
+
+// Pass names an extra layer of a picture.
+type Pass string
+
+// The passes.
+const (
+	PassAlpha         Pass = "alpha"
+	PassDepth         Pass = "depth"
+	PassAlbedo        Pass = "albedo"
+	PassNormal        Pass = "normal"
+	PassID            Pass = "id"
+	PassTransmittance Pass = "transmittance"
+	PassInscatter     Pass = "inscatter"
+	PassVariance      Pass = "variance"
+)
+
+// Render holds the settings of a picture.
+type Render struct {
+	Width, Height int     // pixels; 0: 640 and 360
+	Samples       int     // paths a pixel; 0: 128
+	Seed          int     // selects the random numbers
+	Filter        Filter  // "": smooth
+	Exposure      float64 // stops; touches only tone-mapped output
+	ToneMap       ToneMap // "": agx
+	Passes        []Pass
+	Time          float64 // seconds on the scene's clock
+	FPS           float64 // frame F is at F / FPS; 0: 24
+
+	// MaxBounces limits diffuse and glossy events, and MaxScatters medium
+	// events. nil: no limit. 1: direct light at the first such event. 0: a path
+	// ends there.
+	MaxBounces, MaxScatters *int
+}
+
+// WithDefaults returns r with every unset field at its default.
+func (r Render) WithDefaults() Render {
+	r.Width = cmp.Or(r.Width, 640)
+	r.Height = cmp.Or(r.Height, 360)
+	r.Samples = cmp.Or(r.Samples, 128)
+	r.Filter = cmp.Or(r.Filter, FilterSmooth)
+	r.ToneMap = cmp.Or(r.ToneMap, ToneMapAgX)
+	r.FPS = cmp.Or(r.FPS, 24)
+	return r
+}
+
+// TimeOf returns the time of a frame.
+func (r Render) TimeOf(frame int) float64 { return float64(frame) / r.WithDefaults().FPS }
+
+// FrameAt returns the frame nearest to a time.
+func (r Render) FrameAt(time float64) int { return int(math.Round(time * r.WithDefaults().FPS)) }

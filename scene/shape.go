@@ -1,0 +1,85 @@
+package scene
+
+import "cmp"
+
+// ShapeType names a kind of shape.
+type ShapeType string
+
+// The shapes, with the fields of [Shape] that each reads.
+const (
+	ShapeBox       ShapeType = "box"       // Size
+	ShapeSphere    ShapeType = "sphere"    // Radius
+	ShapeRectangle ShapeType = "rectangle" // Size.X and Size.Z; it faces +Y
+	ShapeMesh      ShapeType = "mesh"      // Mesh, Smooth
+	ShapeWaves     ShapeType = "waves"     // Size, WindSpeed, WindDirection, Seed
+	ShapeOcean     ShapeType = "ocean"     // Level, Depth, Floor, WindSpeed, WindDirection, Seed
+)
+
+// Shape is a surface of one material. All but meshes and oceans are centred on
+// their origin.
+type Shape struct {
+	Name     string
+	Node     string // the glTF node that it belongs to; a node has a shape for each primitive
+	Type     ShapeType
+	Material *Material // nil: the default material
+	Placement
+
+	Size   Vec
+	Radius float64
+
+	Mesh   *Mesh
+	Smooth bool // compute normals if the mesh has none
+
+	WindSpeed     float64 // metres a second; 0: flat
+	WindDirection float64 // the way it blows: 0 is toward +X and 90 toward +Z
+	Seed          int
+	// Resolution is the number of cells along the longer side of a wavy surface
+	// or an ocean's tile, and Tile the side of that tile. 0: chosen to suit.
+	Resolution int
+	Tile       float64
+
+	Level float64   // the height of an ocean's mean surface
+	Depth float64   // from Level to the floor; 0: bottomless
+	Floor *Material // nil: the default material
+}
+
+// bounds returns the box around the shape in its own space. An endless ocean
+// counts as a 10 m patch.
+func (s *Shape) bounds(meshes map[*Mesh]Box) Box {
+	switch s.Type {
+	case ShapeSphere:
+		return centredBox(Vec{2, 2, 2}.Scale(s.Radius))
+	case ShapeRectangle:
+		return centredBox(Vec{X: s.Size.X, Z: s.Size.Z})
+	case ShapeOcean:
+		return Box{Vec{-5, s.Level - s.Depth, -5}, Vec{5, s.Level, 5}}
+	case ShapeMesh:
+		if _, known := meshes[s.Mesh]; !known {
+			meshes[s.Mesh] = s.Mesh.Bounds()
+		}
+		return meshes[s.Mesh]
+	}
+	return centredBox(s.Size)
+}
+
+// Model is a glTF file, placed as a whole.
+type Model struct {
+	Name string
+	File string
+	Placement
+	Materials  map[string]*Material // replaces the model's materials of these names
+	LightScale *float64             // multiplies its lights; nil: 1
+
+	// What the file holds, in the model's space. Each shape's node transform is
+	// its Matrix.
+	Shapes  []*Shape
+	Lights  []*Light
+	Cameras []*Camera
+}
+
+func (m *Model) materialOf(shape *Shape) *Material {
+	if shape.Material == nil {
+		return nil
+	}
+	return cmp.Or(m.Materials[shape.Material.Name], shape.Material)
+}

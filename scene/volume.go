@@ -1,0 +1,134 @@
+package scene
+
+// Volume is a box of fog, centred on its origin. It has no surface, and adds to
+// whatever is there. Its medium's coefficients are per metre of the world, at
+// any Scale.
+type Volume struct {
+	Name   string
+	Medium *Medium // may be nil if there is a Glow
+	Size   Vec     // zero if a grid gives the extent
+	Placement
+	Density *float64 // scales the medium; nil: 1
+	Fade    float64  // a smoothstep this many metres in from each face; the three axes multiply
+	Within  Within
+	Field   Field
+	Glow    *Glow
+
+	// Steps is the number of the preview's midpoints along a view ray, and
+	// LightSteps toward a light. 0: the preview's own choice.
+	Steps, LightSteps int
+}
+
+// Within confines a volume. The zero value does not.
+type Within struct {
+	Air    bool    // only outside every solid
+	Medium *Medium // only inside solids of this medium
+}
+
+// FieldType names a density field.
+type FieldType string
+
+// The fields, with the parts of [Field] that each reads.
+const (
+	FieldUniform     FieldType = "uniform"
+	FieldNoise       FieldType = "noise"       // Frequency, Velocity, Seed
+	FieldFilaments   FieldType = "filaments"   // Frequency, Velocity, Seed
+	FieldTubes       FieldType = "tubes"       // Frequency, Velocity, Seed, Glow
+	FieldExponential FieldType = "exponential" // ScaleHeight; 1 at the bottom of the box
+	FieldProfile     FieldType = "profile"     // Points
+	FieldGrid        FieldType = "grid"        // GridSource
+)
+
+// Field gives a volume structure. It lies in the volume's own space, and moves
+// with the atmosphere's clock.
+type Field struct {
+	Type      FieldType // "": uniform
+	Frequency float64   // per metre; 0: 1
+	Velocity  Vec       // metres a second
+	Seed      int
+	// Glow scales the teal and gold source radiance of tubes, which adds to the
+	// medium's Emission. At 1 its channels reach 6.5; 0 is dark.
+	Glow        float64
+	ScaleHeight float64
+	Points      [][2]float64 // (y, density) with y rising; straight lines between, held beyond the ends
+	GridSource
+}
+
+// Glow is emission per metre, whatever the density. It is Scale x Color times
+// the grid's value, or with Blackbody times the colour of that temperature. With
+// no grid the value is 1 throughout the box.
+type Glow struct {
+	GridSource
+	Blackbody bool
+	Scale     *float64 // nil: 1
+	Color     *Color   // nil: white
+	// A blackbody's kelvins are TemperatureOffset + TemperatureScale x value.
+	TemperatureScale  float64 // 0: 1
+	TemperatureOffset float64
+}
+
+// GridSource is a grid, or a numbered sequence of them.
+type GridSource struct {
+	File string // where it comes from; #### stands for the frame
+	Grid string // its name there; "density[1]" is the second of that name
+
+	Data *Grid // the grid, unless there is a Sequence
+	// Sequence loads one frame. It should return the same pointer when asked for
+	// the same frame twice running, and be safe for concurrent use.
+	Sequence func(frame int) (*Grid, error)
+}
+
+// HasGrid reports whether there is a grid or a sequence.
+func (g *GridSource) HasGrid() bool { return g.Data != nil || g.Sequence != nil }
+
+// GridAt returns the grid of a frame (see [Render.FrameAt]), or nil if there is none.
+func (g *GridSource) GridAt(frame int) (*Grid, error) {
+	if g.Sequence != nil {
+		return g.Sequence(frame)
+	}
+	return g.Data, nil
+}
+
+// The side of a grid's leaf, and the number of voxels in it.
+const (
+	LeafSide   = 8
+	LeafVoxels = LeafSide * LeafSide * LeafSide
+)
+
+// Grid is a sparse field of voxels, zero outside its leaves and tiles. Do not
+// change a grid once it has been rendered.
+type Grid struct {
+	Name string
+	// Transform takes voxel indices to the volume's own space. As in OpenVDB, a
+	// voxel's value lies at its whole index.
+	Transform Matrix
+	// Leaves holds each leaf's lowest index, a multiple of LeafSide. Voxel
+	// (x, y, z) of leaf i is Values[i*LeafVoxels + x<<6 + y<<3 + z].
+	Leaves [][3]int32
+	Values []float32
+	Tiles  []Tile
+}
+
+// Tile is a cube of equal voxels. It overlaps no leaf or other tile.
+type Tile struct {
+	Origin [3]int32 // its lowest index, a multiple of LeafSide
+	Side   int32    // a multiple of LeafSide
+	Value  float32
+}
+
+// Bounds returns a box, in the volume's own space, outside which the trilinearly
+// filtered grid is zero.
+func (g *Grid) Bounds() Box {
+	box := emptyBox()
+	include := func(origin [3]int32, side float64) {
+		low := Vec{float64(origin[0]), float64(origin[1]), float64(origin[2])}
+		box = box.union(Box{low.Sub(Vec{1, 1, 1}), low.Add(Vec{side, side, side})})
+	}
+	for _, origin := range g.Leaves {
+		include(origin, LeafSide)
+	}
+	for _, tile := range g.Tiles {
+		include(tile.Origin, float64(tile.Side))
+	}
+	return box.Transformed(g.Transform)
+}
