@@ -1,0 +1,165 @@
+// Package job fills a film by running batches on a device. A job is targets x chunks x channels, and it is the same
+// for a picture, sensors, probes and a lightmap.
+//
+// All of a job's state is the film's sample counts, so running it again on a saved film carries on where it stopped.
+package job
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/tyndall-render/tyndall/internal/device"
+	"github.com/tyndall-render/tyndall/internal/film"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+)
+
+// Plan says which samples a film should get.
+type Plan struct {
+	Seed    uint32
+	First   uint32 // the number of the film's first sample: not zero in a shard
+	Samples uint32 // for each target, at most
+
+	// Deadline, unless zero, ends the job between batches, though not before every target has a sample.
+	Deadline time.Time
+
+	// Settled, unless nil, tells whether a group of Group consecutive targets is good enough to get no more samples.
+	// It is asked only at fixed counts, which all of the group's targets then share, and must depend on the film alone.
+	Settled func(group int) bool
+	Group   int
+
+	// After, unless nil, is called with the counts of each batch once the film holds it. An error ends the job.
+	After func(device.Stats) error
+}
+
+// Run adds samples to the film until the plan is met. The scene must be loaded on the device.
+//
+// A batch is added whole or not at all, so no way of stopping keeps short paths and drops long ones:
+// after an error the film is still an estimate, with fewer samples.
+func Run(ctx context.Context, d device.Device, f *film.Film, plan Plan) error {
+	r := runner{Plan: plan, device: d, film: f}
+	if r.Settled == nil {
+		r.Group = f.Targets
+	}
+	r.settled = make([]bool, f.Targets/r.Group)
+	for {
+		done, spans, limit := r.behind()
+		if done >= r.Samples {
+			return nil
+		}
+		if r.Settled != nil {
+			if done > 0 && nextReview(done-1) == done && r.review(spans) {
+				continue
+			}
+			limit = min(limit, nextReview(done))
+		}
+		if late, err := r.sweep(ctx, done, limit, spans); late || err != nil {
+			return err
+		}
+	}
+}
+
+type runner struct {
+	Plan
+	device  device.Device
+	film    *film.Film
+	settled []bool
+	sums    []float32
+	pace    pace
+}
+
+// span is the targets from first up to end.
+type span struct{ first, end int }
+
+// behind finds the unsettled targets with the fewest samples. It returns their count of samples, and the count at
+// which they catch up with the next ones.
+func (r *runner) behind() (done uint32, spans []span, limit uint32) {
+	done, limit = math.MaxUint32, r.Samples
+	for group, settled := range r.settled {
+		if settled {
+			continue
+		}
+		for t := group * r.Group; t < (group+1)*r.Group; t++ {
+			switch n := r.film.Samples[t]; {
+			case n > done:
+				limit = min(limit, n)
+			case n < done:
+				done, spans, limit = n, append(spans[:0], span{t, t + 1}), min(limit, done)
+			case spans[len(spans)-1].end == t:
+				spans[len(spans)-1].end++
+			default:
+				spans = append(spans, span{t, t + 1})
+			}
+		}
+	}
+	return done, spans, limit
+}
+
+// review asks about each group that lies wholly in a span, and tells whether any has settled.
+func (r *runner) review(spans []span) (changed bool) {
+	for _, s := range spans {
+		for group := (s.first + r.Group - 1) / r.Group; group < s.end/r.Group; group++ {
+			if r.Settled(group) {
+				r.settled[group], changed = true, true
+			}
+		}
+	}
+	return changed
+}
+
+// sweep gives the spans one more chunk, or as many equal ones below limit as fill a batch.
+func (r *runner) sweep(ctx context.Context, done, limit uint32, spans []span) (late bool, err error) {
+	chunk := func(done uint32) uint32 { return chunkAt(r.First+done, done, r.Samples-done) }
+	batch := table.Batch{Seed: r.Seed, FirstSample: r.First + done, Samples: chunk(done), Chunks: 1}
+	items := func() int { return r.pace.items(r.device.Items(), r.film.Channels, batch.Samples, r.deadlineAt(done)) }
+
+	widest := slices.MaxFunc(spans, func(a, b span) int { return (a.end - a.first) - (b.end - b.first) })
+	fitting := uint32(items() / (widest.end - widest.first))
+	for next := done + batch.Samples; batch.Chunks < fitting && next < limit && chunk(next) == batch.Samples; next += batch.Samples {
+		batch.Chunks++
+	}
+
+	for _, s := range spans {
+		for s.first < s.end {
+			if deadline := r.deadlineAt(done); !deadline.IsZero() && time.Now().After(deadline) {
+				return true, nil
+			}
+			// Equal pieces, so that no small remainder leaves the device idle.
+			pieces := max(1, (s.end-s.first)/items())
+			targets := (s.end - s.first) / pieces
+			batch.FirstTarget, batch.Targets = uint32(s.first), uint32(targets)
+			if err := r.run(ctx, batch); err != nil {
+				return false, err
+			}
+			s.first += targets
+		}
+	}
+	return false, nil
+}
+
+func (r *runner) deadlineAt(done uint32) time.Time {
+	if done == 0 {
+		return time.Time{}
+	}
+	return r.Deadline
+}
+
+func (r *runner) run(ctx context.Context, batch table.Batch) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	items := int(batch.Targets) * int(batch.Chunks)
+	r.sums = slices.Grow(r.sums[:0], items*r.film.Channels)[:items*r.film.Channels]
+	start := time.Now()
+	stats, err := r.device.Run(ctx, batch, r.sums)
+	if err != nil {
+		return err
+	}
+	r.pace.secondsPerPath = time.Since(start).Seconds() / (float64(items) * float64(batch.Samples))
+	r.film.Add(batch, r.sums)
+	if r.After == nil {
+		return nil
+	}
+	return r.After(stats)
+}

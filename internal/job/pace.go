@@ -1,0 +1,26 @@
+package job
+
+import "time"
+
+const (
+	// batchSeconds is long enough to hide a batch's tail on a GPU, and is what an interruption throws away.
+	batchSeconds = 0.5
+	// batchSums bounds the values read back at once. A batch may be up to twice its nominal size.
+	batchSums = 1 << 24
+)
+
+// pace sizes batches from the speed of the last one. It decides only how chunks are grouped, never what they are.
+type pace struct{ secondsPerPath float64 }
+
+// items returns the nominal size of the next batch, for a device that filling items keep busy.
+func (p pace) items(filling, channels int, samples uint32, deadline time.Time) int {
+	items := float64(filling)
+	if perItem := p.secondsPerPath * float64(samples); perItem > 0 {
+		// The upper bound matters when cheap rows of sky are followed by dear ones.
+		items = min(max(batchSeconds/perItem, items), 4*items)
+		if !deadline.IsZero() {
+			items = min(items, max(time.Until(deadline).Seconds()/2/perItem, float64(filling)/16))
+		}
+	}
+	return max(1, min(int(items), batchSums/channels))
+}
