@@ -1,0 +1,77 @@
+package geometry
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// unseen lists objects that a cast passes through, or table.None.
+type unseen struct{ A, B, C uint32 }
+
+func (u *unseen) holds(object uint32) bool { return object == u.A || object == u.B || object == u.C }
+
+// Cast finds the nearest surface along a ray, or with anyHit whichever it meets first.
+func Cast(sc *table.Scene, ray *Ray, anyHit bool, hit *Hit) {
+	skip := unseen{table.None, table.None, table.None}
+	castPast(sc, ray, anyHit, &skip, hit)
+}
+
+func castPast(sc *table.Scene, ray *Ray, anyHit bool, skip *unseen, hit *Hit) {
+	hit.T = ray.Far
+	hit.Object = table.None
+	if uint32(len(sc.Geometry.Nodes)) == 0 {
+		return
+	}
+	if sc.Features.Ocean {
+		castOverOcean(sc, ray, anyHit, skip, hit)
+		return
+	}
+	walk(sc, 0, ray, anyHit, skip, hit)
+}
+
+// Coincident finds the faces of other objects that lie against the hit one, so near that Leave would jump them.
+// It returns how many it put in others. They share the hit's T.
+func Coincident(sc *table.Scene, ray *Ray, hit *Hit, others *[3]Hit) uint32 {
+	if !sc.Features.Touching {
+		return 0
+	}
+	triangle := &sc.Geometry.Triangles[sc.Geometry.Faces[hit.Triangle].Triangle]
+	if triangle.Rows[table.SlackTag].Tag&table.Touching == 0 {
+		return 0
+	}
+	var point Point
+	Locate(sc, ray, hit, &point)
+	// Probing along the normal finds the same faces however nearly the ray itself grazes them.
+	probe := Ray{point.Position.AddScaled(point.Normal, point.Slack), point.Normal.Neg(), 2 * point.Slack}
+	skip := unseen{hit.Object, table.None, table.None}
+	count := uint32(0)
+	for range 3 {
+		var other Hit
+		castPast(sc, &probe, true, &skip, &other)
+		if other.Object == table.None {
+			break
+		}
+		skip = unseen{other.Object, skip.A, skip.B}
+		a, b, c := Corners(sc, other.Object, other.Triangle)
+		const parallel = 0.99
+		if vec.Abs(direction(b.Sub(a).Cross(c.Sub(a))).Dot(point.Normal)) > parallel {
+			other.T = hit.T
+			others[count] = other
+			count++
+		}
+	}
+	return count
+}
+
+// Clearance returns a distance from p within which there is no surface. It is 0 unless p lies in the box around a
+// solid that the compiler was told is dense.
+func Clearance(sc *table.Scene, solid uint32, p vec.V3) float32 {
+	grid := &sc.Geometry.Clearances[solid]
+	at := p.Sub(grid.Low).Scale(1 / grid.Cell)
+	if !(at.X >= 0 && at.Y >= 0 && at.Z >= 0 && at.X < float32(grid.X) && at.Y < float32(grid.Y) && at.Z < float32(grid.Z)) {
+		return 0
+	}
+	x, y, z := int32(at.X), int32(at.Y), int32(at.Z)
+	offCentre := at.Sub(vec.V3{X: float32(x) + 0.5, Y: float32(y) + 0.5, Z: float32(z) + 0.5}).Length() * grid.Cell
+	return max(0, sc.Geometry.Distances[grid.First+(uint32(z)*grid.Y+uint32(y))*grid.X+uint32(x)]-offCentre)
+}

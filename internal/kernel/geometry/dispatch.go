@@ -1,0 +1,10 @@
+package geometry
+
+import "github.com/tyndall-render/tyndall/internal/kernel/table"
+
+// walk is walkInGo, or its equal in assembly where the processor allows.
+//
+//wgsl:as walkInGo
+func walk(sc *table.Scene, root uint32, ray *Ray, anyHit bool, skip *unseen, hit *Hit) {
+	walkInGo(sc, root, ray, anyHit, skip, hit)
+}
