@@ -1,0 +1,6 @@
+// Package picture reads PNG, JPEG, OpenEXR, Radiance HDR and PFM images, and
+// writes PNG, OpenEXR and PFM.
+//
+// Writing is atomic: the path holds its old contents or the whole new picture,
+// whatever interrupts the program.
+package picture
