@@ -8,7 +8,10 @@ type Features struct {
 	Ocean     bool
 
 	// Shading.
-	Textures   bool
+	Textures   bool // some material varies from point to point
+	Images     bool // by an image or by vertex colours
+	Patterns   bool // by masks or bumps
+	Film       bool
 	Glossy     bool // some material is more than Lambert
 	SeeThrough bool // a shadow ray may pass a surface: a solid's boundary, a hole or a thin sheet
 	Solids     bool

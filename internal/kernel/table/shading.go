@@ -1,4 +1,130 @@
 package table
 
-// Shading is a part of Scene.
-type Shading struct{}
+import "github.com/tyndall-render/tyndall/internal/kernel/vec"
+
+// Shading is the materials of a scene and what varies them.
+type Shading struct {
+	Materials []Material `gpu:"tables"`
+	Textures  []Texture  `gpu:"tables"`
+	Masks     []Mask     `gpu:"tables"`
+	Bumps     []Bump     `gpu:"tables"`
+	Frames    []Frame    `gpu:"tables"` // one for each object, if there are masks or bumps
+	Albedo    []uint32   `gpu:"tables"` // see package bsdf
+	Linear    []float32  `gpu:"tables"` // the value of each byte: 256 plain, then 256 sRGB-encoded
+	Texels    []uint32   `gpu:"texels"`
+}
+
+// LeastRoughness is the roughness under which a surface is smooth. Its lobe would be 0.1 degrees wide.
+const LeastRoughness = 0.03
+
+// A material's flags.
+const (
+	Lambert     = 1 << iota // nothing but an opaque diffuse lobe
+	Plain                   // nothing but a smooth dielectric boundary
+	Boundary                // what it transmits enters a solid
+	Connectable             // a smooth Boundary with no normal map or bump
+	Blocks                  // no shadow ray passes, unless it is an index-matched Boundary
+	Emits
+	Varies   // from point to point
+	Colored  // some mesh of this material has vertex colours
+	Cutout   // alpha is 0 or 1, by Cutoff
+	Unbroken // alpha is 1, whatever textures and vertex colours say
+)
+
+// Material holds glTF's factors.
+type Material struct {
+	Color         vec.V3
+	Flags         uint32
+	Emission      vec.V3
+	Alpha         float32
+	SpecularColor vec.V3
+	Specular      float32
+
+	Metallic, Roughness, Transmission, IOR float32
+	Coat, CoatRoughness, Cutoff            float32
+	Film, FilmThickness, FilmIOR           float32 // the thickness is in nanometres
+
+	FirstTexture, Textures uint32
+	FirstMask, Masks       uint32
+	FirstBump, Bumps       uint32
+}
+
+// What a texture multiplies.
+const (
+	BaseColorSlot = iota
+	MetallicRoughnessSlot
+	SpecularSlot
+	SpecularColorSlot
+	TransmissionSlot
+	EmissionSlot
+	CoatSlot
+	CoatRoughnessSlot
+	NormalSlot
+	CoatNormalSlot
+)
+
+// What a texture shows outside the unit square.
+const (
+	WrapRepeat = iota
+	WrapClamp
+	WrapMirror
+)
+
+// A texture's flags.
+const (
+	FloatTexels = 1 << iota // four words a texel; otherwise one, with red in its low byte
+	SRGBTexels
+	NearestTexel
+	SecondUV
+)
+
+// Texture is one use of an image.
+type Texture struct {
+	U, V          vec.V3 // each coordinate's scalar product with (u, v, 1) transforms it
+	First         uint32 // in Shading.Texels
+	Width, Height int32
+	WrapU, WrapV  uint32
+	Flags         uint32
+	Slot          uint32
+	Strength      float32 // of a normal map
+}
+
+// The kinds of pattern.
+const (
+	NoisePattern = iota
+	TilesPattern
+	RingPattern
+	RipplesPattern
+)
+
+// Pattern is a smooth function from a shape's space to [0, 1], at one instant.
+type Pattern struct {
+	Center    vec.V3
+	Kind      uint32
+	Frequency float32
+	Radius    float32
+	Width     float32
+	Phase     float32 // of ripples, in turns
+}
+
+// Mask blends a surface toward a second finish.
+type Mask struct {
+	Pattern             Pattern
+	Color               vec.V3
+	Threshold, Softness float32
+
+	Metallic, Roughness, Specular float32
+	Coat, CoatRoughness, Film     float32
+}
+
+// Bump raises a surface, for shading alone.
+type Bump struct {
+	Pattern Pattern
+	Height  float32
+}
+
+// Frame is the space in which an object's patterns lie.
+type Frame struct {
+	FromWorld vec.Affine
+	Scale     float32 // world units in one of the shape's, on average
+}

@@ -1,0 +1,100 @@
+// Albedogen integrates the albedo table of package bsdf, and writes it to albedo.bin as little-endian words.
+package main
+
+import (
+	"encoding/binary"
+	"log"
+	"math"
+	"os"
+
+	"github.com/tyndall-render/tyndall/internal/kernel/bsdf"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// A Fibonacci lattice of facets.
+const latticePoints, latticeStep = 2584, 1597
+
+type albedo struct{ reflected, transmitted float64 }
+
+func main() {
+	var out []byte
+	for side := range 2 {
+		for j := range bsdf.AlbedoContrasts {
+			contrast := min(max(math.Pow(float64(j)/(bsdf.AlbedoContrasts-1), 2), 1e-5), 1-1e-8)
+			eta := (1 + contrast) / (1 - contrast)
+			if side == 1 {
+				eta = max(1/eta, 1e-3)
+			}
+			for i := range bsdf.AlbedoRoughnesses {
+				for _, a := range row(float32(i)/(bsdf.AlbedoRoughnesses-1), float32(eta)) {
+					out = binary.LittleEndian.AppendUint16(out, uint16(math.Round(a.reflected*0xffff)))
+					out = binary.LittleEndian.AppendUint16(out, uint16(math.Round(a.transmitted*0xffff)))
+				}
+			}
+		}
+	}
+	if err := os.WriteFile("albedo.bin", out, 0o644); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// row integrates each column. The mean is that of the interpolated columns, since those are what the kernel reads.
+func row(roughness, eta float32) (columns [bsdf.AlbedoColumns]albedo) {
+	for k := range bsdf.AlbedoCosines {
+		columns[k] = integrate(cosineOf(k, eta), roughness*roughness, eta)
+	}
+	const steps = 4096
+	var mean albedo
+	var square float64
+	for n := range steps {
+		cosine := (float64(n) + 0.5) / steps
+		x := float64(bsdf.AlbedoColumn(float32(cosine), eta))
+		k := min(int(x), bsdf.AlbedoCosines-2)
+		a, b, t, weight := columns[k], columns[k+1], x-float64(k), 2*cosine/steps
+		reflected := a.reflected + t*(b.reflected-a.reflected)
+		mean.reflected += weight * reflected
+		mean.transmitted += weight * (a.transmitted + t*(b.transmitted-a.transmitted))
+		square += weight * reflected * reflected
+	}
+	columns[bsdf.AlbedoMean] = mean
+	columns[bsdf.AlbedoDeviation].reflected = math.Sqrt(max(0, square-mean.reflected*mean.reflected))
+	return columns
+}
+
+// cosineOf inverts bsdf.AlbedoColumn by bisection.
+func cosineOf(column int, eta float32) float32 {
+	low, high := float32(1e-5), float32(1)
+	for range 40 {
+		if middle := (low + high) / 2; bsdf.AlbedoColumn(middle, eta) < float32(column) {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return high
+}
+
+func integrate(cosine, alpha, eta float32) (sum albedo) {
+	if alpha == 0 {
+		reflected := float64(bsdf.Fresnel(cosine, eta))
+		return albedo{reflected, 1 - reflected}
+	}
+	toViewer := vec.V3{X: vec.Sqrt((1 - cosine) * (1 + cosine)), Z: cosine}
+	for n := range latticePoints {
+		// Points crowd toward the steepest facets, which are few but cause all the masking.
+		s := 1 - (float64(n)+0.5)/latticePoints
+		weight := 2 * s / latticePoints
+		u := vec.V2{X: float32(1 - s*s), Y: (float32(n*latticeStep%latticePoints) + 0.5) / latticePoints}
+		facet := bsdf.VisibleFacet(vec.V3{Z: 1}, toViewer, alpha, u)
+		incidence := max(0, toViewer.Dot(facet))
+		fresnel := bsdf.Fresnel(incidence, eta)
+		if up := 2*incidence*facet.Z - cosine; up > 0 {
+			sum.reflected += weight * float64(fresnel*bsdf.Unshadowed(cosine, up, alpha))
+		}
+		beyond := vec.Sqrt(max(0, eta*eta-1+incidence*incidence))
+		if down := (cosine - (incidence-beyond)*facet.Z) / eta; down > 0 {
+			sum.transmitted += weight * float64((1-fresnel)*bsdf.Unshadowed(cosine, down, alpha))
+		}
+	}
+	return sum
+}

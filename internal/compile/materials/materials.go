@@ -1,0 +1,173 @@
+// Package materials compiles a scene's materials into the kernel's shading tables.
+package materials
+
+import (
+	_ "embed" // the albedo table
+	"encoding/binary"
+	"slices"
+
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+//go:generate go run ./albedogen
+//go:embed albedo.bin
+var albedoBytes []byte
+
+// Use is one placed object.
+type Use struct {
+	Material  uint32
+	Mesh      *scene.Mesh  // for its vertex colours; may be nil
+	Placement scene.Matrix // from the shape's own space, in which patterns lie, to the kernel's
+}
+
+// Builder keeps packed images between builds. Its zero value is ready.
+type Builder struct {
+	atlas  atlas
+	albedo []uint32
+	linear []float32
+}
+
+// Result is the compiled materials, in the order given.
+type Result struct{ Shading table.Shading }
+
+// Build compiles validated materials at one time of each clock. uses lists the objects in the geometry's order.
+func (b *Builder) Build(list []*scene.Material, uses []Use, sceneTime, atmosphereTime float64) (Result, error) {
+	if err := b.atlas.update(list); err != nil {
+		return Result{}, err
+	}
+	if b.albedo == nil {
+		b.albedo, b.linear = make([]uint32, len(albedoBytes)/4), byteValues()
+		if _, err := binary.Decode(albedoBytes, binary.LittleEndian, b.albedo); err != nil {
+			return Result{}, err
+		}
+	}
+	out := table.Shading{Texels: b.atlas.texels, Albedo: b.albedo, Linear: b.linear}
+	paints := vertexPaints(len(list), uses)
+	now := clocks{sceneTime, atmosphereTime}
+	for i, m := range list {
+		row := factors(m)
+		row.FirstTexture, row.FirstMask, row.FirstBump = uint32(len(out.Textures)), uint32(len(out.Masks)), uint32(len(out.Bumps))
+		for _, slot := range slotsOf(m) {
+			out.Textures = append(out.Textures, b.atlas.texture(slot))
+			row.Textures++
+		}
+		for _, mask := range m.Masks {
+			out.Masks = append(out.Masks, now.mask(mask))
+			row.Masks++
+		}
+		for _, bump := range m.Bumps {
+			out.Bumps = append(out.Bumps, table.Bump{Pattern: now.pattern(bump.Pattern), Height: float32(bump.Height)})
+			row.Bumps++
+		}
+		if paints[i].colored {
+			row.Flags |= table.Colored
+		}
+		if paints[i].colored || row.Textures+row.Masks+row.Bumps > 0 {
+			row.Flags |= table.Varies
+		}
+		settleAlpha(&row, m, paints[i].seeThrough || b.atlas.seeThrough(m.BaseColorTexture))
+		row.Flags |= classify(m, row.Flags&table.Unbroken != 0)
+		out.Materials = append(out.Materials, row)
+	}
+	if len(out.Masks)+len(out.Bumps) > 0 {
+		for _, use := range uses {
+			out.Frames = append(out.Frames, frameOf(use.Placement))
+		}
+	}
+	return Result{Shading: out}, nil
+}
+
+// Mark sets the features that the materials need.
+func (r Result) Mark(f *table.Features) {
+	for _, m := range r.Shading.Materials {
+		f.Textures = f.Textures || m.Flags&table.Varies != 0
+		f.Images = f.Images || m.Textures > 0 || m.Flags&table.Colored != 0
+		f.Patterns = f.Patterns || m.Masks+m.Bumps > 0
+		f.Glossy = f.Glossy || m.Flags&table.Lambert == 0
+		f.SeeThrough = f.SeeThrough || m.Flags&table.Blocks == 0 || m.Flags&table.Boundary != 0
+		f.Film = f.Film || m.Film > 0
+	}
+	f.Film = f.Film || slices.ContainsFunc(r.Shading.Masks, func(m table.Mask) bool { return m.Film > 0 })
+}
+
+func color(c scene.Color) vec.V3 { return vec.V3{X: float32(c.R), Y: float32(c.G), Z: float32(c.B)} }
+
+func factors(m *scene.Material) table.Material {
+	return table.Material{
+		Color: color(m.BaseColor), Emission: color(m.Emission), Alpha: float32(m.Alpha), Cutoff: float32(m.AlphaCutoff),
+		SpecularColor: color(m.SpecularColor), Specular: float32(m.Specular),
+		Metallic: float32(m.Metallic), Roughness: float32(m.Roughness),
+		Transmission: float32(m.Transmission), IOR: float32(m.IOR),
+		Coat: float32(m.Clearcoat), CoatRoughness: float32(m.ClearcoatRoughness),
+		Film: float32(m.Film), FilmThickness: float32(m.FilmThickness), FilmIOR: float32(m.FilmIOR),
+	}
+}
+
+type paint struct{ colored, seeThrough bool }
+
+// vertexPaints finds the materials whose meshes have vertex colours, and those with vertex alpha.
+func vertexPaints(materials int, uses []Use) []paint {
+	paints := make([]paint, materials)
+	seeThrough := map[*scene.Mesh]bool{}
+	for _, use := range uses {
+		if use.Mesh == nil || len(use.Mesh.Colors) == 0 {
+			continue
+		}
+		if _, known := seeThrough[use.Mesh]; !known {
+			seeThrough[use.Mesh] = slices.ContainsFunc(use.Mesh.Colors, func(c [4]float32) bool { return c[3] < 1 })
+		}
+		paints[use.Material] = paint{colored: true, seeThrough: paints[use.Material].seeThrough || seeThrough[use.Mesh]}
+	}
+	return paints
+}
+
+// settleAlpha decides all that can be known of alpha before a point is chosen.
+func settleAlpha(row *table.Material, m *scene.Material, varies bool) {
+	cutout := m.AlphaMode == scene.AlphaMask
+	switch {
+	case m.AlphaMode == scene.AlphaOpaque, !varies && (m.Alpha == 1 && !cutout || cutout && m.Alpha >= m.AlphaCutoff):
+		row.Alpha = 1
+		row.Flags |= table.Unbroken
+	case cutout && varies:
+		row.Flags |= table.Cutout
+	case cutout:
+		row.Alpha = 0
+	}
+}
+
+// classify returns the flags that hold over the whole surface, under every mask.
+func classify(m *scene.Material, unbroken bool) (flags uint32) {
+	diffuse, bare, smooth, rough := true, true, true, m.MetallicRoughnessTexture == nil
+	finishes := []*scene.Material{m}
+	for _, mask := range m.Masks {
+		finishes = append(finishes, mask.Material)
+	}
+	for _, f := range finishes {
+		uncoated := f.Metallic == 0 && f.Clearcoat == 0
+		diffuse = diffuse && uncoated && f.Specular == 0
+		bare = bare && uncoated && f.Specular == 1 && f.Film == 0
+		isSmooth := float32(f.Roughness) < table.LeastRoughness
+		smooth, rough = smooth && isSmooth, rough && !isSmooth
+	}
+	if unbroken && diffuse && m.Transmission == 0 {
+		flags |= table.Lambert
+	}
+	if m.IsSolid() {
+		flags |= table.Boundary
+		if smooth && m.NormalTexture == nil && len(m.Bumps) == 0 {
+			flags |= table.Connectable
+		}
+		if unbroken && smooth && bare && m.Transmission == 1 && m.SpecularColor == scene.Gray(1) {
+			flags |= table.Plain
+		}
+	}
+	if unbroken && (m.Transmission == 0 || m.IsSolid() || rough) {
+		flags |= table.Blocks
+	}
+	if m.Emission.Max() > 0 {
+		flags |= table.Emits
+	}
+	return flags
+}

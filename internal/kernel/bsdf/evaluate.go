@@ -1,0 +1,96 @@
+package bsdf
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// Evaluate returns f |cos| of the lobes that are not smooth, and the solid-angle density with which Sample scatters
+// toward the light. toViewer must be the direction that the surface was built for.
+func Evaluate(sc *table.Scene, s *Surface, toViewer, toLight vec.V3) (value vec.V3, density float32) {
+	if s.Flags&table.Lambert != 0 {
+		density = lambertDensity(s, toLight)
+		return s.Color.Scale(density), density
+	}
+	if !sc.Features.Glossy || !Spread(s) {
+		return vec.V3{}, 0
+	}
+	o := look(sc, s, toViewer)
+	return evaluateLayers(sc, s, &o, toViewer, toLight)
+}
+
+// lambertDensity is the cosine lobe about the shading normal, cut off by the triangle's plane and scaled back to one.
+func lambertDensity(s *Surface, toLight vec.V3) float32 {
+	cosine := toLight.Dot(s.Normal)
+	if cosine <= 0 || toLight.Dot(s.Face) <= 0 {
+		return 0
+	}
+	return cosine * (2 / vec.Pi) / (1 + s.Normal.Dot(s.Face))
+}
+
+// evaluateLayers adds the two directions that Sample turns into toLight: itself, and its image in the triangle's plane.
+func evaluateLayers(sc *table.Scene, s *Surface, o *outlook, toViewer, toLight vec.V3) (value vec.V3, density float32) {
+	above := toLight.Dot(s.Face) > 0
+	if !above && !Transmits(s) {
+		return vec.V3{}, 0
+	}
+	direction := toLight
+	for range uint32(2) {
+		cosine := direction.Dot(s.Normal)
+		if !above {
+			cosine = -cosine
+		}
+		if cosine > 0 {
+			baseValue, baseDensity := evaluateBase(sc, s, o, toViewer, direction, cosine, above)
+			value, density = value.Add(baseValue), density+baseDensity
+		}
+		if above && s.Coat > 0 && s.CoatRoughness > 0 && direction.Dot(s.CoatNormal) > 0 {
+			alpha := s.CoatRoughness * s.CoatRoughness
+			lobe, incidence := ReflectionDensity(s.CoatNormal, toViewer, direction, alpha)
+			lit := Unshadowed(toViewer.Dot(s.CoatNormal), direction.Dot(s.CoatNormal), alpha)
+			value, density = value.Add(vec.Splat(s.Coat*Fresnel(incidence, s.CoatEta)*lobe*lit)), density+o.coat*lobe
+		}
+		direction = fold(toLight, s.Face)
+	}
+	return value.Scale(s.Opacity), density * s.Opacity
+}
+
+// evaluateBase covers all that lies under the coat. cosine is the light's with the shading normal, made positive.
+func evaluateBase(sc *table.Scene, s *Surface, o *outlook, toViewer, toLight vec.V3, cosine float32, above bool) (value vec.V3, density float32) {
+	under := float32(1)
+	if s.Coat > 0 {
+		under = underCoat(sc, s, cosine)
+	}
+	value = broad(sc, s, o, cosine, under, above).Scale(cosine * (1 / vec.Pi))
+	density = o.below * cosine * (1 / vec.Pi)
+	if above {
+		density = o.above * cosine * (1 / vec.Pi)
+	}
+	if s.Roughness == 0 {
+		return value, density
+	}
+
+	alpha := s.Roughness * s.Roughness
+	var lobe, incidence float32
+	switch {
+	case above:
+		lobe, incidence = ReflectionDensity(s.Normal, toViewer, toLight, alpha)
+	case s.Flags&table.Boundary != 0:
+		lobe, incidence = refractionDensity(s.Normal, toViewer, toLight, alpha, s.Eta)
+	default:
+		// A rough sheet blurs what passes as much as what it reflects.
+		lobe, incidence = ReflectionDensity(s.Normal, toViewer, fold(toLight, s.Normal), alpha)
+	}
+	reflected, weight := Facet(s, incidence)
+	chance := throughChance(reflected, weight)
+	if above {
+		weight, chance = reflected, 1-chance
+	}
+	return value.AddScaled(weight, lobe*Unshadowed(o.cosine, cosine, alpha)*min(s.Under, under)), density + o.facet*chance*lobe
+}
+
+// throughChance is the chance that Sample follows the light that a facet transmits.
+func throughChance(reflected, transmitted vec.V3) float32 {
+	through := transmitted.Greatest()
+	return through / max(through+reflected.Greatest(), 1e-20)
+}

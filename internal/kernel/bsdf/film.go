@@ -1,0 +1,51 @@
+package bsdf
+
+import "github.com/tyndall-render/tyndall/internal/kernel/vec"
+
+// Interference is evaluated in one band for each channel, about the dominant wavelengths of the Rec. 709 primaries.
+const (
+	redWavelength   = 611 // nanometres
+	greenWavelength = 549
+	blueWavelength  = 464
+	bandwidth       = 0.04 // standard deviation over wavelength; it washes out the fringes of a thick film
+)
+
+// filmReflectance is the reflectance of the surface's film on a substrate of one relative index for each channel.
+func filmReflectance(s *Surface, cosine float32, eta vec.V3) vec.V3 {
+	wavelength := vec.V3{X: redWavelength, Y: greenWavelength, Z: blueWavelength}
+	var r vec.V3
+	for channel := range uint32(3) {
+		r = vec.V3{X: r.Y, Y: r.Z, Z: airy(cosine, s.FilmEta, eta.At(channel), s.FilmDepth/wavelength.At(channel))}
+	}
+	return r
+}
+
+// airy sums the reflections in a lossless film (Born and Wolf, Principles of Optics, 1.6.4). Both indices are relative
+// to the viewer's side, and depth is the film's optical thickness in wavelengths.
+func airy(cosine, filmEta, eta, depth float32) float32 {
+	inside := refractedCosine(cosine, filmEta)
+	beyond := refractedCosine(cosine, eta)
+	if inside == 0 || beyond == 0 {
+		return Fresnel(cosine, eta)
+	}
+	phase := 4 * vec.Pi * depth * inside
+	coherence := vec.Exp(-0.5 * bandwidth * bandwidth * phase * phase)
+	_, beat := vec.SinCos(phase)
+	topAcross, topAlong := amplitudes(cosine, inside, filmEta)
+	bottomAcross, bottomAlong := amplitudes(inside, beyond, eta/filmEta)
+	across := filmTransmittance(topAcross, bottomAcross, beat, coherence)
+	return vec.Clamp(1-0.5*(across+filmTransmittance(topAlong, bottomAlong, beat, coherence)), 0, 1)
+}
+
+// filmTransmittance is the incoherent sum of all passes, times the fringes, for one polarisation.
+func filmTransmittance(top, bottom, beat, coherence float32) float32 {
+	loop := top * bottom
+	r := loop * coherence
+	return (1 - top*top) * (1 - bottom*bottom) * (1 - r*r) / max((1-loop*loop)*(1+r*r+2*r*beat), 1e-20)
+}
+
+// equivalentIndex is the dielectric that reflects this colour at normal incidence: glTF's stand-in for a metal under a film.
+func equivalentIndex(color vec.V3) vec.V3 {
+	root := vec.V3{X: vec.Sqrt(color.X), Y: vec.Sqrt(color.Y), Z: vec.Sqrt(color.Z)}.Min(vec.Splat(0.999))
+	return vec.Splat(1).Add(root).Div(complement(root))
+}

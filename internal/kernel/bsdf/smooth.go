@@ -1,0 +1,80 @@
+package bsdf
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// bent reflects or refracts by a normal, and reports whether the result is on the proper side of the triangle.
+func bent(s *Surface, normal, toViewer vec.V3, refract bool) (vec.V3, bool) {
+	if refract {
+		direction := refracted(toViewer, normal, s.Eta)
+		return direction, direction.Dot(s.Face) < 0
+	}
+	direction := mirror(toViewer, normal).Unit()
+	return direction, direction.Dot(s.Face) > 0
+}
+
+// bounce sets the direction and kind of a smooth event. Where the shading normal would send the ray to the wrong
+// side, the triangle's own normal takes over, and the weight stays whole.
+func bounce(s *Surface, normal, toViewer vec.V3, through bool, out *Sampled) {
+	if through && s.Flags&table.Boundary == 0 {
+		out.Direction, out.Kind = toViewer.Neg(), Passed
+		return
+	}
+	direction, proper := bent(s, normal, toViewer, through)
+	out.Direction, out.Kind = direction, Mirrored
+	if !proper {
+		out.Direction, _ = bent(s, s.Face, toViewer, through && refractedCosine(toViewer.Dot(s.Face), s.Eta) > 0)
+	} else if s.Flags&table.Connectable != 0 {
+		out.Kind = Reflected
+		if through {
+			out.Kind = Refracted
+		}
+	}
+}
+
+// unhindered is the light that goes through holes and index-matched boundaries.
+func (s *Surface) unhindered() vec.V3 {
+	return vec.Splat(max(0, 1-s.Opacity-s.Clear)).AddScaled(s.Color, s.Clear)
+}
+
+// Passing is the expected weight of Passed: the share of a shadow ray that goes straight on.
+func Passing(s *Surface, toViewer vec.V3) vec.V3 {
+	if s.Flags&(table.Lambert|table.Plain) != 0 {
+		return vec.V3{}
+	}
+	if s.Transmission == 0 || s.Roughness > 0 || s.Flags&table.Boundary != 0 {
+		return s.unhindered()
+	}
+	_, transmitted := Facet(s, vec.Clamp(toViewer.Dot(s.Normal), 0, 1))
+	return s.unhindered().AddScaled(transmitted, s.Opacity*s.Under)
+}
+
+// Bend returns the Refracted or the Reflected event with its expected weight, which is zero if Sample never gives it.
+func Bend(s *Surface, toViewer vec.V3, refract bool) (direction, weight vec.V3) {
+	if s.Flags&table.Connectable == 0 {
+		return toViewer, vec.V3{}
+	}
+	cosine := vec.Clamp(toViewer.Dot(s.Normal), 0, 1)
+	var reflected, transmitted vec.V3
+	if s.Flags&table.Plain != 0 {
+		reflected = vec.Splat(Fresnel(cosine, s.Eta))
+		transmitted = complement(reflected).Mul(s.Color)
+	} else {
+		reflected, transmitted = Facet(s, cosine)
+		reflected, transmitted = reflected.Scale(s.Opacity*s.Under), transmitted.Scale(s.Opacity*s.Under)
+	}
+	weight = reflected
+	if refract {
+		weight = transmitted
+	}
+	if weight.IsZero() {
+		return toViewer, weight
+	}
+	turned, proper := bent(s, s.Normal, toViewer, refract)
+	if !proper {
+		return toViewer, vec.V3{}
+	}
+	return turned, weight
+}
