@@ -24,7 +24,14 @@ type Features struct {
 	Refraction bool // there is a smooth interface to connect through
 
 	// Lights.
-	Lamps    bool // there are lights at a finite distance
-	Emissive bool // some of them are triangles
-	SkyImage bool
+	Lamps     bool // there are lights at a finite distance
+	Emissive  bool // some of them are triangles
+	SkyImage  bool
+	Gathering bool // thin media are worth a connection of their own along a ray
+	Guiding   bool // a sun shines on a sharply peaked phase function
+
+	// Job.
+	Sensors bool // paths start at Job.Starts
+	Probe   bool // paths start in different places, so each must find the solids around it
+	Survey  bool // rays report what they see, and no light is traced
 }

@@ -1,6 +1,82 @@
 package table
 
-// Job says how paths start and what is kept of them.
+import "github.com/tyndall-render/tyndall/internal/kernel/vec"
+
+// Replicas is how many targets, each with its own scramble, share one sensor or probe. Their spread gives its error.
+const Replicas = 64
+
+// Job says how paths start, where they end and what is kept of them.
 type Job struct {
-	Channels uint32 // sums for each item
+	Channels uint32 // sums for each item; the first three are the red, green and blue of the result
+	Camera   Camera
+	Starts   []Start `gpu:"tables"` // target t starts at Starts[t / Replicas]; none: at the camera
+
+	MaxBounces, MaxScatters uint32 // None for no limit
+	// Roulette is the throughput below which a path may be ended, its survivors being raised to it.
+	Roulette float32
+	// Inscatter, if nonzero, fills channels 3 to 5 with the part of the result that media scatter or emit into the
+	// view before it reaches a rough surface.
+	Inscatter uint32
+	// Without turns techniques off. None of them changes a mean where lights have a size, and the checks show it.
+	Without uint32
+	// Patchy is nonzero if some volume's density varies too much to be guessed from one point.
+	Patchy uint32
+	Shapes []uint32 `gpu:"tables"` // each object's id in a survey
+}
+
+// Techniques that Job.Without can name.
+const (
+	WithoutBends     = 1 // connections through and off interfaces
+	WithoutGathering = 2 // equiangular and forced scattering along a ray
+	WithoutGuiding   = 4 // directions drawn about the sun
+)
+
+// Channels of a survey (Features.Survey), which looks through smooth interfaces to the first other surface.
+// Depth and ID are those of the pixel's centre and only sample 0 adds to them: do not divide them by the samples.
+const (
+	SurveyAlbedo        = 0 // three channels
+	SurveyNormal        = 3 // three: the shading normal, in the world's axes, facing the viewer
+	SurveyTransmittance = 6 // three: of the media on the way
+	SurveyAlpha         = 9
+	SurveyDepth         = 10 // metres along the ray; 0 where it escapes
+	SurveyID            = 11 // the shape's place in the flattened scene, from 1; 0 where the ray escapes
+	SurveyChannels      = 12
+)
+
+// Projections of a Camera.
+const (
+	Perspective  = 0
+	Orthographic = 1
+	Panorama     = 2
+)
+
+// Camera turns pixels into rays.
+type Camera struct {
+	Position           vec.V3
+	Right, Up, Forward vec.V3
+	Projection         uint32
+	Width, Height      uint32
+	// The image point (x, y), in pixels from the top left corner, lies at Corner + (x, y) Step along Right and Up:
+	// one unit ahead in perspective, in metres if orthographic, and in radians of longitude and latitude in a panorama.
+	Corner, Step      vec.V2
+	LensRadius, Focus float32
+	BoxFilter         uint32
+	Inside            [4]uint32 // the nest.Stack at Position, unless Features.Probe
+}
+
+// Kinds of Start: how it weighs the directions that light comes from.
+const (
+	AlongRay   = 0 // radiance
+	ByCosine   = 1 // irradiance
+	OverHalf   = 2 // scalar irradiance from the facing half
+	OverSphere = 3 // scalar irradiance
+)
+
+// Start is a sensor or a probe: a point, or a rectangle over which the reading is averaged.
+type Start struct {
+	Position     vec.V3
+	Kind         uint32
+	Direction    vec.V3
+	EdgeU, EdgeV vec.V3 // from the centre to the middle of a side
+	Inside       [4]uint32
 }

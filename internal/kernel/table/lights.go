@@ -1,4 +1,79 @@
 package table
 
-// Lights is a part of Scene.
-type Lights struct{}
+import "github.com/tyndall-render/tyndall/internal/kernel/vec"
+
+// Kinds of Light.
+const (
+	SunLight       = 0
+	SkyLight       = 1 // the part of the environment that is brighter than its mean
+	PointLight     = 2 // also a spot, and a sphere when it has a radius
+	RectangleLight = 3
+	TriangleLight  = 4
+)
+
+// Lights lists the distant lights, then the lamps, then the emissive triangles.
+type Lights struct {
+	List    []Light     `gpu:"tables"`
+	Tree    []LightNode `gpu:"tables"` // over all but the distant lights
+	Distant uint32      // how many of List are distant
+	Sky     Sky
+}
+
+// Light is one source.
+type Light struct {
+	Position vec.V3 // its centre
+	Kind     uint32
+	// Direction is the way a spot or rectangle shines, and the way toward a sun.
+	Direction vec.V3
+	// Size is an area, or a sun's solid angle. A light of size 0 can only be connected to.
+	Size float32
+	// Strength is radiance; at size 0 it is intensity, or a sun's irradiance.
+	Strength vec.V3
+	// IOR is the index that the light sits in, or 0 if it straddles an interface.
+	IOR float32
+
+	EdgeU  vec.V3 // from a rectangle's centre to the middle of one side
+	Radius float32
+	EdgeV  vec.V3
+	Range  float32 // glTF's cut-off distance, or 0
+
+	// A spot's falloff is clamp(ConeScale cosine + ConeOffset, 0, 1)^2. A point light has 0 and 1.
+	ConeScale, ConeOffset float32
+	Object, Triangle      uint32
+
+	Chance float32 // of a distant light among the distant ones
+	Node   uint32  // a lamp's leaf in the tree
+	Slack  float32 // how far short of it a shadow ray stops
+	Unused uint32
+}
+
+// LightNode bounds the place, power and aim of some lamps. Nodes are stored depth first, so a node's first child
+// follows it and the second stands at the first one's Skip.
+type LightNode struct {
+	Low     vec.V3
+	Power   float32 // greatest intensity, summed
+	High    vec.V3
+	Skip    uint32 // the first node after this subtree
+	Axis    vec.V3
+	Cosine  float32 // of the widest angle from Axis at which light leaves
+	Sine    float32
+	Light   uint32 // in a leaf; else None
+	Visible uint32 // nonzero if the subtree holds a sphere or a rectangle
+	Unused  uint32
+}
+
+// Sky is the environment: a colour, times an equirectangular image if there is one.
+type Sky struct {
+	Radiance      vec.V3
+	Turn          float32 // about +Y, in turns
+	Background    vec.V3  // what the camera sees instead, if HasBackground
+	HasBackground uint32
+
+	Texels        []vec.V3 `gpu:"texels"`
+	Width, Height uint32
+
+	// Cumulative holds the distribution over Rows (Rows + 1 values), then that over Columns within each row.
+	Cumulative    []float32 `gpu:"texels"`
+	Columns, Rows uint32
+	Chance        float32 // the SkyLight's, or 0 if there is none
+}

@@ -1,0 +1,66 @@
+package nest
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/geometry"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+)
+
+// What a ray finds at a hit.
+const (
+	Ignored   = 0 // a boundary buried in a solid of higher priority
+	Surface   = 1 // a face that bounds no solid
+	Interface = 2 // another solid fills the far side; its index may still be the same
+)
+
+// Cross locates a hit and gives the stack on its far side.
+//
+// Faces that coincide are crossed together, as one. An opaque one among them wins; otherwise the face of the solid
+// with the higher priority speaks for the rest. Cross replaces hit and point with that face.
+func Cross(sc *table.Scene, ray *geometry.Ray, hit *geometry.Hit, point *geometry.Point, here, beyond *Stack) uint32 {
+	geometry.Locate(sc, ray, hit, point)
+	*beyond = *here
+	if !sc.Features.Solids || point.Solid == 0 && (!sc.Features.Touching || isOpaque(sc, point)) {
+		return Surface
+	}
+	if point.Solid != 0 {
+		*beyond = here.Crossed(point.Solid, ray.Direction.Dot(point.Normal) < 0)
+	}
+	if sc.Features.Touching {
+		crossCoincident(sc, ray, hit, point, beyond)
+	}
+	if point.Solid == 0 {
+		*beyond = *here
+		return Surface
+	}
+	if beyond.Top() == here.Top() {
+		return Ignored
+	}
+	return Interface
+}
+
+func crossCoincident(sc *table.Scene, ray *geometry.Ray, hit *geometry.Hit, point *geometry.Point, beyond *Stack) {
+	var others [3]geometry.Hit
+	slack := point.Slack
+	for i := range geometry.Coincident(sc, ray, hit, &others) {
+		other := others[i]
+		var face geometry.Point
+		geometry.Locate(sc, ray, &other, &face)
+		slack = max(slack, face.Slack)
+		opaque := isOpaque(sc, &face)
+		if opaque || face.Solid > point.Solid {
+			*hit = other
+			*point = face
+		}
+		if opaque {
+			break
+		}
+		if face.Solid != 0 {
+			*beyond = beyond.Crossed(face.Solid, ray.Direction.Dot(face.Normal) < 0)
+		}
+	}
+	point.Slack = slack
+}
+
+func isOpaque(sc *table.Scene, point *geometry.Point) bool {
+	return point.Solid == 0 && sc.Shading.Materials[point.Material].Flags&table.Blocks != 0
+}
