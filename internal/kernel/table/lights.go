@@ -65,8 +65,8 @@ type LightNode struct {
 // Sky is the environment: a colour, times an equirectangular image if there is one.
 type Sky struct {
 	Radiance      vec.V3
-	Turn          float32 // about +Y, in turns
-	Background    vec.V3  // what the camera sees instead, if HasBackground
+	ToImage       vec.Affine // a rotation
+	Background    vec.V3     // what the camera sees instead, if HasBackground
 	HasBackground uint32
 
 	Texels        []vec.V3 `gpu:"texels"`
