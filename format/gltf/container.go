@@ -1,0 +1,148 @@
+package gltf
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/tyndall-render/tyndall/format/internal/input"
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+// parse reads the JSON alone. The schema library's own decoder is not used,
+// because it allocates what a header claims and loads buffers that nothing needs.
+func (r *reader) parse(data []byte) {
+	isGLB := bytes.HasPrefix(data, []byte("glTF"))
+	if isGLB {
+		data = r.splitGLB(data)
+	}
+	text := bytes.TrimRight(input.TrimBOM(data), "\x00")
+	if r.err != nil {
+		return
+	}
+	err := json.Unmarshal(text, &r.doc)
+	syntax, isSyntax := errors.AsType[*json.SyntaxError](err)
+	switch version := r.doc.Asset.Version; {
+	case isSyntax && !isGLB:
+		before := text[:max(0, min(int(syntax.Offset), len(text))-1)]
+		r.err = &scene.Error{
+			File: r.path, Line: 1 + bytes.Count(before, []byte("\n")), Column: len(before) - bytes.LastIndexByte(before, '\n'),
+			Err: errors.New("not glTF, or damaged or truncated: " + err.Error()),
+		}
+	case strings.HasPrefix(version, "1"):
+		r.fail("asset.version", "glTF 1 is not supported: convert it with `gltf-pipeline -i IN -o OUT.glb`")
+	case err != nil:
+		r.fail("", "the JSON is not glTF: %w", err)
+	case !strings.HasPrefix(version, "2"):
+		r.fail("asset.version", "must be 2.0, not %q", version)
+	}
+}
+
+// splitGLB keeps the binary chunk and returns the JSON one.
+func (r *reader) splitGLB(data []byte) (text []byte) {
+	const headerSize, chunkHeaderSize = 12, 8
+	if len(data) < headerSize {
+		r.fail("", "the file is truncated")
+		return nil
+	}
+	if version := binary.LittleEndian.Uint32(data[4:]); version != 2 {
+		r.fail("", "GLB version %d is not supported: convert it with `gltf-pipeline -i IN -o OUT.glb`", version)
+		return nil
+	}
+	length := int64(binary.LittleEndian.Uint32(data[8:]))
+	if length > int64(len(data)) {
+		r.fail("", "the file is truncated: it has %d of its %d bytes", len(data), length)
+		return nil
+	}
+	for rest := data[headerSize:max(headerSize, length)]; len(rest) >= chunkHeaderSize; {
+		size, kind := int64(binary.LittleEndian.Uint32(rest)), string(rest[4:8])
+		if rest = rest[chunkHeaderSize:]; size > int64(len(rest)) {
+			r.fail("", "the file is truncated: a chunk has %d of its %d bytes", len(rest), size)
+			return nil
+		}
+		switch {
+		case kind == "JSON" && text == nil:
+			text = rest[:size]
+		case kind == "BIN\x00" && r.binary == nil:
+			r.binary = rest[:size]
+		}
+		rest = rest[size:]
+	}
+	return text
+}
+
+// resource returns the bytes of a data URI, or of a file beside the model.
+func (r *reader) resource(uri, key string) []byte {
+	data, known := r.resources[uri]
+	if known || r.err != nil {
+		return data
+	}
+	var err error
+	switch {
+	case strings.HasPrefix(uri, "data:"):
+		_, encoded, _ := strings.Cut(uri, ",")
+		data, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "="))
+	case strings.Contains(uri, "://"):
+		err = errors.New("only files and data URIs are read, and nothing is downloaded")
+	default:
+		data, err = r.readBeside(uri)
+	}
+	if err != nil {
+		r.fail(key+".uri", "%w", err)
+	}
+	r.resources[uri] = data
+	return data
+}
+
+// readBeside also accepts what exporters write against the specification:
+// backslashes, and a per cent sign that is part of the name.
+func (r *reader) readBeside(uri string) (data []byte, err error) {
+	names := []string{uri}
+	if unescaped, err := url.PathUnescape(uri); err == nil && unescaped != uri {
+		names = append(names, unescaped)
+	}
+	for _, name := range names {
+		path := filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(filepath.Dir(r.path), path)
+		}
+		if data, err = input.Read(path); !errors.Is(err, fs.ErrNotExist) {
+			r.Files, r.inputBytes = append(r.Files, path), r.inputBytes+len(data)
+			break
+		}
+	}
+	return data, err
+}
+
+// view returns a buffer view's bytes and its stride, which is 0 if they are packed.
+func (r *reader) view(index int, from string) (data []byte, stride int) {
+	view, key := lookUp(r, r.doc.BufferViews, "bufferViews", index, from)
+	buffer, bufferKey := lookUp(r, r.doc.Buffers, "buffers", view.Buffer, key)
+	switch {
+	case buffer.URI != "":
+		data = r.resource(buffer.URI, bufferKey)
+	case view.Buffer == 0 && r.binary != nil:
+		data = r.binary
+	default:
+		r.refuseCompressed(view.Extensions, key)
+		r.fail(bufferKey, "has no uri, and is not a GLB's binary chunk")
+	}
+	switch {
+	case len(data) < buffer.ByteLength:
+		r.fail(bufferKey, "is truncated: it has %d of its %d bytes", len(data), buffer.ByteLength)
+	case view.ByteOffset < 0 || view.ByteLength < 0 || view.ByteLength > len(data)-view.ByteOffset:
+		r.fail(key, "%d bytes from offset %d are out of range: the buffer has %d", view.ByteLength, view.ByteOffset, len(data))
+	case view.ByteStride < 0 || view.ByteStride > 252:
+		r.fail(key, "byteStride must be at most 252, not %d", view.ByteStride)
+	}
+	if r.err != nil {
+		return nil, 0
+	}
+	return data[view.ByteOffset:][:view.ByteLength], view.ByteStride
+}
