@@ -1,0 +1,195 @@
+package trees
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/tyndall-render/tyndall/internal/kernel/geometry"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+const (
+	// coincidence, times the size of two objects' coordinates, is how far apart faces may lie and be meant as one.
+	// Files round a vertex, and then its transform, to float32.
+	coincidence = geometry.Rounding
+	// overlapTriangles is how many triangles of small objects are searched for overlaps, which only give a warning.
+	overlapTriangles = 1 << 13
+)
+
+// contacts finds the faces of different objects that lie in one plane and overlap there.
+type contacts struct {
+	*world
+	owners   []uint32 // for each node, the one object that has all under it, or table.None
+	subjects []bool   // for each object, whether its contacts are sought
+	overlaps map[[2]int]bool
+	widened  map[uint32]float32 // the slack that each touching face needs
+}
+
+// markTouching marks the faces where a solid's boundary coincides with another object, and widens their slack so that
+// leaving one clears the other. It reports whether there are any, and lists the overlaps of objects that bound nothing.
+func (w *world) markTouching(ctx context.Context) (bool, [][2]int) {
+	if len(w.Objects) < 2 {
+		return false, nil
+	}
+	c := contacts{world: w, subjects: make([]bool, len(w.Objects)), overlaps: map[[2]int]bool{}, widened: map[uint32]float32{}}
+	budget := uint32(overlapTriangles)
+	for i, object := range w.Objects {
+		c.subjects[i] = object.Solid != 0
+		if object.Solid == 0 && object.Triangles <= min(budget, ownTreeTriangles) {
+			c.subjects[i] = true
+			budget -= object.Triangles
+		}
+	}
+	c.owners = make([]uint32, len(w.Nodes))
+	c.findOwners(0)
+
+	w.search(worldRoot, func(b box, child place) bool {
+		owner := c.ownerOf(child)
+		if owner == table.None || child.node == table.None {
+			return owner == table.None || c.subjects[owner]
+		}
+		return ctx.Err() == nil && c.subjects[owner] && c.near(b, owner, func(worldTriangle) bool { return true })
+	}, func(t worldTriangle) bool {
+		if c.subjects[t.object] {
+			c.near(boxAround(t.corners[:]...), t.object, func(other worldTriangle) bool {
+				c.compare(&t, &other)
+				return false
+			})
+		}
+		return false
+	})
+	for _, plane := range w.Planes {
+		c.comparePlane(plane)
+	}
+
+	for face, slack := range c.widened {
+		tag := &w.Triangles[w.Faces[face].Triangle].Rows[table.SlackTag].Tag
+		*tag = max(*tag, math.Float32bits(slack)) | table.Touching
+	}
+	return len(c.widened) > 0, slices.SortedFunc(maps.Keys(c.overlaps), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
+}
+
+func (c *contacts) findOwners(index uint32) uint32 {
+	node := &c.Nodes[index]
+	owner, found := node.Instance, false
+	add := func(object uint32) {
+		if found && owner != object {
+			object = table.None
+		}
+		owner, found = object, true
+	}
+	for slot := 0; slot < 8 && node.Instance == table.None; slot++ {
+		if node.Inner>>slot&1 != 0 {
+			add(c.findOwners(childAt(node, slot)))
+		}
+		for i, end := trianglesAt(node, slot); i < end; i++ {
+			add(c.Triangles[i].Rows[table.ObjectTag].Tag)
+		}
+	}
+	c.owners[index] = owner
+	return owner
+}
+
+func (c *contacts) ownerOf(at place) uint32 {
+	if at.instance != table.None || at.node == table.None {
+		return at.instance
+	}
+	return c.owners[at.node]
+}
+
+// near visits the triangles of all but one object whose boxes reach b, until visit returns true.
+func (c *contacts) near(b box, except uint32, visit func(worldTriangle) bool) bool {
+	b = b.padded(2 * coincidence * c.bounds[except].magnitude().Length())
+	return c.search(worldRoot, func(slot box, child place) bool {
+		return slot.overlaps(&b) && c.ownerOf(child) != except
+	}, func(t worldTriangle) bool {
+		bounds := boxAround(t.corners[:]...)
+		return t.object != except && bounds.overlaps(&b) && visit(t)
+	})
+}
+
+func (t *worldTriangle) across() scene.Vec {
+	a := widen(t.corners[0])
+	return widen(t.corners[1]).Sub(a).Cross(widen(t.corners[2]).Sub(a))
+}
+
+func (c *contacts) compare(small, large *worldTriangle) {
+	if small.across().Length() > large.across().Length() {
+		small, large = large, small
+	}
+	normal := large.across().Unit()
+	facing := small.across().Unit().Dot(normal)
+	size := c.bounds[small.object].magnitude().Add(c.bounds[large.object].magnitude())
+	tolerance := coincidence * float64(narrow(normal).Abs().Dot(size))
+	if math.Abs(facing) < 0.999 {
+		return
+	}
+	for _, corner := range small.corners {
+		if math.Abs(widen(corner).Sub(widen(large.corners[0])).Dot(normal)) > tolerance {
+			return
+		}
+	}
+	sideways := coincidence * float64(min(c.bounds[small.object].magnitude().Length(), c.bounds[large.object].magnitude().Length()))
+	if !outsideAnEdge(small, large, sideways) && !outsideAnEdge(large, small, sideways) {
+		c.record(small, large, float32(tolerance), facing > 0)
+	}
+}
+
+// outsideAnEdge reports whether some edge of a has all of b beyond it, or no deeper within than tolerance.
+func outsideAnEdge(a, b *worldTriangle, tolerance float64) bool {
+	normal := a.across()
+	for i, corner := range a.corners {
+		from := widen(corner)
+		inward := normal.Cross(widen(a.corners[(i+1)%3]).Sub(from)).Unit()
+		if !slices.ContainsFunc(b.corners[:], func(p vec.V3) bool { return widen(p).Sub(from).Dot(inward) > tolerance }) {
+			return true
+		}
+	}
+	return false
+}
+
+// comparePlane finds the faces that lie in an endless plane.
+func (c *contacts) comparePlane(object uint32) {
+	plane := c.triangleInWorld(c.Faces[c.Objects[object].FirstTriangle].Triangle, table.None)
+	height := plane.corners[0].Y
+	c.search(worldRoot, func(b box, _ place) bool {
+		b = b.padded(2 * coincidence * (vec.Abs(height) + b.magnitude().Length()))
+		return b.low.y <= rank(height) && rank(height) <= b.high.y
+	}, func(t worldTriangle) bool {
+		tolerance := coincidence * (vec.Abs(height) + c.bounds[t.object].magnitude().Y)
+		if up := t.across().Y; up != 0 && !slices.ContainsFunc(t.corners[:], func(p vec.V3) bool { return vec.Abs(p.Y-height) > tolerance }) {
+			c.record(&t, &plane, tolerance, up > 0)
+		}
+		return false
+	})
+}
+
+func (c *contacts) record(a, b *worldTriangle, gap float32, sameWay bool) {
+	if c.Objects[a.object].Solid == 0 && c.Objects[b.object].Solid == 0 {
+		if sameWay {
+			c.overlaps[[2]int{int(min(a.object, b.object)), int(max(a.object, b.object))}] = true
+		}
+		return
+	}
+	// From either face, a ray must start beyond the other, and beyond that one's own slack.
+	slackA, stretchA := c.worldSlack(a)
+	slackB, stretchB := c.worldSlack(b)
+	slack := gap + slackA + slackB
+	c.widened[a.face] = max(c.widened[a.face], slack/stretchA)
+	c.widened[b.face] = max(c.widened[b.face], slack/stretchB)
+}
+
+// worldSlack returns a triangle's slack before widening, and how its transform stretches distances from its plane.
+func (c *contacts) worldSlack(t *worldTriangle) (slack, stretch float32) {
+	stored := math.Float32frombits(c.Triangles[c.Faces[t.face].Triangle].Rows[table.SlackTag].Tag)
+	object := &c.Objects[t.object]
+	if object.Placing != table.Instanced {
+		return stored, 1
+	}
+	stretch = object.ToWorld.Transposed(narrow(t.across().Unit())).Length()
+	return stored*stretch + 4*geometry.Rounding*c.bounds[t.object].magnitude().Length(), stretch
+}

@@ -1,0 +1,82 @@
+// Package shape turns a scene's shapes into triangle meshes, and tells whether a mesh encloses anything.
+package shape
+
+import "github.com/tyndall-render/tyndall/scene"
+
+// Tessellation is a shape as triangles.
+type Tessellation struct {
+	Mesh    *scene.Mesh  // nil for a flat ocean, which is a plane
+	ToShape scene.Matrix // from the mesh's space to the shape's own
+	Period  float64      // the side of an ocean's tile, else 0
+}
+
+// Cache makes meshes, and hands out the same one for the same shape so that its tree is built once. All boxes share one
+// mesh, as do all spheres and all rectangles. The zero value is ready.
+type Cache struct {
+	units      memo[scene.ShapeType, *scene.Mesh]
+	smoothed   memo[*scene.Mesh, *scene.Mesh]
+	reversed   memo[*scene.Mesh, *scene.Mesh]
+	enclosures memo[*scene.Mesh, Enclosure]
+}
+
+// Mesh tessellates a valid shape at a time.
+func (c *Cache) Mesh(s *scene.Shape, time float64) Tessellation {
+	switch s.Type {
+	case scene.ShapeBox:
+		return Tessellation{Mesh: c.units.get(s.Type, Box), ToShape: scene.Scaling(s.Size)}
+	case scene.ShapeSphere:
+		return Tessellation{Mesh: c.units.get(s.Type, Sphere), ToShape: scene.Scaling(scene.V(s.Radius, s.Radius, s.Radius))}
+	case scene.ShapeRectangle:
+		// Any height would do. This one keeps the transform as near a similarity as it can be.
+		return Tessellation{Mesh: c.units.get(s.Type, Rectangle), ToShape: scene.Scaling(scene.V(s.Size.X, s.Size.X, s.Size.Z))}
+	}
+	mesh := s.Mesh
+	if s.Smooth && len(mesh.Normals) == 0 {
+		mesh = c.smoothed.get(mesh, func() *scene.Mesh { return Smoothed(s.Mesh) })
+	}
+	return Tessellation{Mesh: mesh, ToShape: scene.Identity()}
+}
+
+// Enclosure is [Enclose], remembered.
+func (c *Cache) Enclosure(mesh *scene.Mesh) Enclosure {
+	return c.enclosures.get(mesh, func() Enclosure { return Enclose(mesh) })
+}
+
+// Reversed returns a mesh with its triangles wound the other way.
+func (c *Cache) Reversed(mesh *scene.Mesh) *scene.Mesh {
+	return c.reversed.get(mesh, func() *scene.Mesh {
+		out := *mesh
+		out.Triangles = make([][3]uint32, len(mesh.Triangles))
+		for i, t := range mesh.Triangles {
+			out.Triangles[i] = [3]uint32{t[0], t[2], t[1]}
+		}
+		return &out
+	})
+}
+
+// Sweep forgets what has not been asked for since the last sweep. Call it after each compilation.
+func (c *Cache) Sweep() {
+	c.smoothed.sweep()
+	c.reversed.sweep()
+	c.enclosures.sweep()
+}
+
+// memo is a map whose entries last until two sweeps pass without their being asked for.
+type memo[K comparable, V any] struct{ fresh, stale map[K]V }
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	value, known := m.fresh[key]
+	if known {
+		return value
+	}
+	if value, known = m.stale[key]; !known {
+		value = compute()
+	}
+	if m.fresh == nil {
+		m.fresh = map[K]V{}
+	}
+	m.fresh[key] = value
+	return value
+}
+
+func (m *memo[K, V]) sweep() { m.fresh, m.stale = nil, m.fresh }
