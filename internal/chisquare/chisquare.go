@@ -78,7 +78,11 @@ func Run(s Sampler) (Result, error) {
 	for i := range cells {
 		// The quadrature's error must stay well under the count's own noise.
 		tolerance := 0.03 * math.Sqrt(max(cells[i].observed, 1)) / float64(samples)
-		mass := g.integrate(s.Density, i, tolerance)
+		mass := g.integrate(s.Density, i, tolerance, 1)
+		if math.Abs(mass*float64(samples)-cells[i].observed) > 2.5*math.Sqrt(max(cells[i].observed, 1)) {
+			// A sliver of density can hide between the nodes, so look closer before holding it against the sampler.
+			mass = g.integrate(s.Density, i, tolerance, 4)
+		}
 		if !(mass >= 0) || math.IsInf(mass, 0) {
 			return Result{}, fmt.Errorf("the density integrates to %g over a cell", mass)
 		}

@@ -76,15 +76,15 @@ func (g *grid) index(direction vec.V3) int {
 // patch is a rectangle in the grid's coordinates.
 type patch struct{ radius, turns, height, width float64 }
 
-func (g *grid) integrate(density func(vec.V3) float32, index int, tolerance float64) float64 {
+func (g *grid) integrate(density func(vec.V3) float32, index int, tolerance float64, leastSplit int) float64 {
 	ring, sector := index/sectors, index%sectors
 	p := patch{g.edges[ring], float64(sector) / sectors, g.edges[ring+1] - g.edges[ring], 1.0 / sectors}
-	return g.refine(density, p, g.quadrature(density, p), tolerance, 0)
+	return g.refine(density, p, g.quadrature(density, p), tolerance, 0, leastSplit)
 }
 
-// refine splits a patch in four until that no longer changes its integral. It always splits twice, since one
-// agreement may be luck where an edge crosses the patch.
-func (g *grid) refine(density func(vec.V3) float32, p patch, whole, tolerance float64, depth int) float64 {
+// refine splits a patch in four until that no longer changes its integral. It goes at least to a depth of
+// leastSplit, since an agreement may be luck where an edge crosses the patch.
+func (g *grid) refine(density func(vec.V3) float32, p patch, whole, tolerance float64, depth, leastSplit int) float64 {
 	var parts [4]patch
 	var masses [4]float64
 	var sum float64
@@ -93,12 +93,12 @@ func (g *grid) refine(density func(vec.V3) float32, p patch, whole, tolerance fl
 		masses[i] = g.quadrature(density, parts[i])
 		sum += masses[i]
 	}
-	if depth == deepestSplit || depth > 0 && !(math.Abs(sum-whole) > tolerance) {
+	if depth == deepestSplit || depth >= leastSplit && !(math.Abs(sum-whole) > tolerance) {
 		return sum
 	}
 	sum = 0
 	for i, part := range parts {
-		sum += g.refine(density, part, masses[i], tolerance/2, depth+1)
+		sum += g.refine(density, part, masses[i], tolerance/2, depth+1, leastSplit)
 	}
 	return sum
 }

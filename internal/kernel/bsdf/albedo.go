@@ -9,8 +9,8 @@ import (
 // as two 16-bit fractions in a word. It is indexed by side (eta above or below one), contrast, roughness and column.
 const (
 	AlbedoContrasts   = 32 // even steps of sqrt(|eta - 1| / (eta + 1)); the last one reflects everything
-	AlbedoRoughnesses = 24
-	AlbedoCosines     = 32                // columns placed by AlbedoColumn
+	AlbedoRoughnesses = 40
+	AlbedoCosines     = 48                // columns placed by AlbedoColumn
 	AlbedoMean        = AlbedoCosines     // the column of cosine-weighted means
 	AlbedoDeviation   = AlbedoCosines + 1 // the column of their standard deviations
 	AlbedoColumns     = AlbedoCosines + 2

@@ -7,7 +7,7 @@ const (
 	redWavelength   = 611 // nanometres
 	greenWavelength = 549
 	blueWavelength  = 464
-	bandwidth       = 0.04 // standard deviation over wavelength; it washes out the fringes of a thick film
+	bandwidth       = 0.02 // half width of a Lorentzian, over its wavenumber; it washes out the fringes of a thick film
 )
 
 // filmReflectance is the reflectance of the surface's film on a substrate of one relative index for each channel.
@@ -29,7 +29,7 @@ func airy(cosine, filmEta, eta, depth float32) float32 {
 		return Fresnel(cosine, eta)
 	}
 	phase := 4 * vec.Pi * depth * inside
-	coherence := vec.Exp(-0.5 * bandwidth * bandwidth * phase * phase)
+	coherence := vec.Exp(-bandwidth * phase)
 	_, beat := vec.SinCos(phase)
 	topAcross, topAlong := amplitudes(cosine, inside, filmEta)
 	bottomAcross, bottomAlong := amplitudes(inside, beyond, eta/filmEta)
