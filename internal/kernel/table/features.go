@@ -17,8 +17,14 @@ type Features struct {
 	Solids     bool
 
 	// Media.
-	Media   bool // a solid holds a medium, or there is a volume
-	Volumes bool
+	Media       bool // a solid holds a medium, or there is a volume
+	Volumes     bool
+	Varying     bool // some volume has a field, a fade or a glow
+	Grids       bool
+	Procedural  bool // some field is noise, filaments or tubes
+	Mixed       bool // a volume may overlap another, or the medium of a solid
+	Glow        bool // some medium or volume emits
+	PhaseTables bool
 
 	// Refractors.
 	Refraction bool // there is a smooth interface to connect through

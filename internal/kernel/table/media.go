@@ -1,4 +1,182 @@
 package table
 
-// Media is a part of Scene.
-type Media struct{}
+import "github.com/tyndall-render/tyndall/internal/kernel/vec"
+
+// Media is what fills solids and volumes.
+type Media struct {
+	Media []Medium `gpu:"tables"`
+	Lobes []Lobe   `gpu:"tables"`
+	Knots []Knot   `gpu:"tables"`
+
+	// Volumes are the leaves of a binary tree stored as a heap: node 1 is the root, node i has children 2i and 2i+1,
+	// and with n volumes node n+j is volume j. Branches holds the nodes below n; its first element is unused.
+	Volumes  []Volume       `gpu:"tables"`
+	Branches []VolumeBranch `gpu:"tables"`
+	Profiles []vec.V2       `gpu:"tables"` // (height, density)
+	Ramps    []vec.V3       `gpu:"tables"` // glow at evenly spaced values
+
+	Cells  []Cell    `gpu:"voxels"`
+	Embers []Ember   `gpu:"voxels"`
+	Blocks []uint32  `gpu:"voxels"` // see Grid
+	Voxels []float32 `gpu:"voxels"`
+}
+
+// Medium is a homogeneous substance. Coefficients are per metre.
+type Medium struct {
+	Scattering vec.V3
+	FirstLobe  uint32
+	Extinction vec.V3
+	Lobes      uint32
+	// Rate is how often flights scatter, from Scattering up to Extinction. The rest of Extinction only weighs them.
+	Rate     vec.V3
+	Peaked   uint32 // 1 if the phase function exceeds 20/sr within a degree of forward
+	Emission vec.V3 // radiance per metre
+}
+
+// The kinds of Lobe.
+const (
+	HenyeyGreenstein = iota
+	Draine
+	Tabulated
+)
+
+// Lobe is one term of a medium's phase function. A phase function that differs between channels is one lobe a channel.
+type Lobe struct {
+	Share     vec.V3 // of each channel's scattering; a medium's shares add up to one
+	Kind      uint32
+	G         float32 // the magnitude of the asymmetry parameter
+	Gap       float32 // 1 - G, without its rounding
+	Sense     float32 // -1 mirrors the lobe, for a negative g; else 1
+	Alpha     float32
+	Scale     float32 // Draine's normalisation, 1/(1 + Alpha (1 + 2 G^2)/3)
+	FirstKnot uint32
+	Knots     uint32
+}
+
+// Knot ends a piece of a tabulated lobe. From the knot before it (or from zero) up to S, the lobe is
+// Value (s/S)^(Power - 1), where s is the squared sine of half the scattering angle.
+type Knot struct {
+	S, Value, Power float32
+	Below           float32 // the chance of scattering by S or less
+}
+
+// The kinds of field.
+const (
+	UniformField = iota
+	GridField
+	NoiseField
+	FilamentField
+	TubeField
+	ExponentialField
+	ProfileField
+)
+
+// The sources of a volume's glow: the value that indexes its ramp.
+const (
+	NoGlow     = iota
+	SteadyGlow // 1 throughout the box
+	GridGlow
+	FieldGlow // the density
+)
+
+// Air, as a volume's Within, keeps it outside every solid.
+const Air = None - 1
+
+// Volume is a box of medium. Its local space is in metres along the normals of the box's faces. That space keeps the
+// scene's origin, so a face near the origin is placed precisely however large the box.
+type Volume struct {
+	AxisX, AxisY, AxisZ vec.V3 // the normals
+	Low, High           vec.V3 // the box, in local space
+	Within              uint32 // None, Air, or the medium that a solid must hold
+	Varies              uint32 // 0 if it is the same throughout, else 1
+
+	// The medium's coefficients, at the volume's density and where the field is 1.
+	Medium                                 uint32 // None if the volume only glows
+	Scattering, Extinction, Rate, Emission vec.V3
+
+	Sharpness float32 // 1 over the width of the fade; 0 for none
+	Field     Field
+
+	// The box is cut into CellsX by CellsY by CellsZ cells, stored from FirstCell on with Z running fastest.
+	CellsPerMetre          vec.V3
+	CellsX, CellsY, CellsZ int32
+	FirstCell              uint32
+
+	Glow    Glow
+	ToWorld vec.Affine // from local space
+
+	Steps, LightSteps uint32 // the preview's midpoints along a view ray and toward a light; 0 leaves it the choice
+}
+
+// Field is a volume's structure. A point of local space lies at Shift + Stretch x point in the field.
+type Field struct {
+	Kind           uint32
+	Stretch, Shift vec.V3
+	Grid           Grid
+	FirstPoint     uint32 // of a profile
+	Points         uint32
+
+	// Noise has density smoothstep((noise + Reach x envelope - 1) x Contrast).
+	Seed, Octaves   uint32
+	Billows         uint32  // 1 folds each octave about its middle
+	Amplitude       float32 // of the first octave; each has Gain times that of the one before, and they add up to one
+	Gain            float32
+	Reach, Contrast float32
+	Envelope        Envelope
+
+	Luminescence float32 // scales the source radiance of tubes
+}
+
+// Envelope shapes a procedural field within its box. At height h from 0 to 1, and radius r from the upright axis with 1
+// at the faces, it is (Base + Slope h + Curve h^2 - Taper r^2) (1 - max(0, 1 - h Rise)^2), held within [0, 1].
+// A Rise of 0 leaves the second factor out.
+type Envelope struct{ Base, Slope, Curve, Taper, Rise float32 }
+
+// Glow is emission that does not scale with a volume's coefficients.
+type Glow struct {
+	Source        uint32
+	Grid          Grid
+	FirstStop     uint32 // in Ramps, for a value of zero
+	Stops         uint32
+	StopsPerValue float32
+	// Concentration is the volume's share of the embers over the area that its light appears to come from, in 1/m^2.
+	// It decides how connections and flights share that light, and is 0 if the volume has no embers.
+	Concentration float32
+}
+
+// Grid is a sparse array of voxels in two levels. The root has a word in Blocks for each cube of 64^3 voxels: the offset
+// from FirstBlock of 8^3 more words, one for each leaf of 8^3 voxels. A leaf's word is either the bits of its one
+// value, or Stored plus its number in Voxels, counted from FirstLeaf. Z runs fastest at every level.
+type Grid struct {
+	ToVoxels            vec.Affine // from the volume's local space
+	RootX, RootY, RootZ uint32
+	FirstBlock          uint32 // where the root begins
+	FirstLeaf           uint32
+}
+
+// Stored marks a leaf whose voxels differ. It is the sign bit, which no value has.
+const Stored = 1 << 31
+
+// Cell bounds a volume's density over a part of its box.
+type Cell struct {
+	Low, High float32
+	Mean      float32 // an estimate, between the two
+	Probe     float32 // tentative collisions per metre, added so that flights find emission
+}
+
+// EmberTotal is the last ember's UpTo: the number of distinct values that a random float32 takes.
+const EmberTotal = 1 << 24
+
+// Ember is a glowing cell that connections may aim at.
+type Ember struct {
+	UpTo   uint32 // EmberTotal times the chance of drawing this ember or an earlier one
+	Volume uint32
+	Cell   uint32 // counted from the volume's FirstCell
+}
+
+// VolumeBranch is an inner node of the tree over volumes.
+type VolumeBranch struct {
+	Low  vec.V3
+	Axis uint32 // along which its first child comes before its second
+	High vec.V3
+}

@@ -1,0 +1,58 @@
+package medium
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/field"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// GlowSample is a point of a glowing volume, standing for all of them as a point light.
+type GlowSample struct {
+	Point     vec.V3
+	Intensity vec.V3 // per steradian: the emission there over the point's density
+	// Concentration times the squared distance stands for the connection's density per steradian: see ConnectionShare.
+	Concentration float32
+}
+
+// HasEmbers reports whether SampleGlow has anything to draw.
+func HasEmbers(sc *table.Scene) bool { return sc.Features.Glow && uint32(len(sc.Media.Embers)) > 0 }
+
+// SampleGlow draws a point roughly in proportion to its emission: a cell by choice, and a place in it by u.
+// Its Intensity may be zero. It leaves out the media of solids, and volumes confined by Within.
+func SampleGlow(sc *table.Scene, choice float32, u vec.V3, out *GlowSample) {
+	ticket := uint32(choice * table.EmberTotal)
+	first, count := uint32(0), uint32(len(sc.Media.Embers))
+	for count > 1 {
+		half := count / 2
+		if sc.Media.Embers[first+half-1].UpTo <= ticket {
+			first += half
+		}
+		count -= half
+	}
+	ember := &sc.Media.Embers[first]
+	tickets := ember.UpTo
+	if first > 0 {
+		tickets -= sc.Media.Embers[first-1].UpTo
+	}
+	v := &sc.Media.Volumes[ember.Volume]
+	row := int32(ember.Cell) / v.CellsZ
+	corner := vec.V3{X: float32(row / v.CellsY), Y: float32(row % v.CellsY), Z: float32(int32(ember.Cell) % v.CellsZ)}
+	size := vec.Splat(1).Div(v.CellsPerMetre)
+	p := v.Low.Add(corner.Add(u).Mul(size))
+	cubicMetres := size.X * size.Y * size.Z * vec.Abs(v.ToWorld.X.Dot(v.ToWorld.Y.Cross(v.ToWorld.Z)))
+	out.Point = v.ToWorld.Point(p)
+	out.Intensity = field.Emission(sc, v, p, field.Density(sc, v, p)).Scale(cubicMetres * table.EmberTotal / float32(tickets))
+	out.Concentration = v.Glow.Concentration
+}
+
+// ConnectionShare returns the weight of a straight connection to a sample at a distance, where rival is what the
+// Flight's Rival would be in that direction. Flights take the rest, so nothing is counted twice. They take nearly all
+// of what is close, where the inverse square would make connections noisy.
+func ConnectionShare(sample *GlowSample, distance, rival float32) float32 {
+	return 1 - 1/(1+rival*distance*distance*sample.Concentration)
+}
+
+// flightShare is the complement of ConnectionShare, given Rival times the squared distance.
+func flightShare(v *table.Volume, rivalry float32) float32 {
+	return 1 / (1 + rivalry*v.Glow.Concentration)
+}

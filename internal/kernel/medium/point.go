@@ -1,0 +1,91 @@
+package medium
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/field"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// mixture sums the coefficients of several media, and may pick one of them.
+type mixture struct {
+	Scattering, Extinction, Rate, Emission vec.V3
+
+	Medium uint32 // the one picked, or table.None
+	Picked vec.V3 // its scattering
+}
+
+// Coefficients returns the scattering, extinction and emission at a point, each per metre.
+func Coefficients(sc *table.Scene, p vec.V3, solid uint32) (vec.V3, vec.V3, vec.V3) {
+	var m mixture
+	m.survey(sc, p, solid, vec.V3{}, 0, 0)
+	return m.Scattering, m.Extinction, m.Emission
+}
+
+// Pick chooses one of the media at a point, in proportion to its mean scattering. It returns that medium and its
+// scattering over the chance of the choice, or table.None where nothing scatters.
+func Pick(sc *table.Scene, p vec.V3, solid uint32, u float32) (uint32, vec.V3) {
+	var m mixture
+	m.survey(sc, p, solid, vec.Splat(1), u, 0)
+	if m.Medium == table.None {
+		return table.None, vec.V3{}
+	}
+	return m.Medium, m.Picked.Scale(m.Scattering.Mean() / m.Picked.Mean())
+}
+
+// fill starts an empty mixture with the medium of a solid, which may be table.None.
+func (m *mixture) fill(sc *table.Scene, medium uint32) {
+	m.Medium = table.None
+	if medium == table.None {
+		return
+	}
+	own := &sc.Media.Media[medium]
+	m.Scattering, m.Extinction, m.Rate, m.Emission = own.Scattering, own.Extinction, own.Rate, own.Emission
+	if own.Lobes > 0 {
+		m.Medium, m.Picked = medium, own.Scattering
+	}
+}
+
+// add mixes in a volume, all but its emission.
+func (m *mixture) add(v *table.Volume, density float32) {
+	m.Scattering = m.Scattering.AddScaled(v.Scattering, density)
+	m.Extinction = m.Extinction.AddScaled(v.Extinction, density)
+	m.Rate = m.Rate.AddScaled(v.Rate, density)
+}
+
+// survey makes an empty mixture that of a point. It picks a medium by the dot product of its scattering and channels,
+// and weighs emission by flightShare.
+func (m *mixture) survey(sc *table.Scene, p vec.V3, solid uint32, channels vec.V3, u, rivalry float32) {
+	medium := filling(sc, solid)
+	m.fill(sc, medium)
+	if !sc.Features.Volumes {
+		return
+	}
+	choice := u
+	search := newSearch(sc, p, vec.Splat(1))
+	for i := search.next(sc, 0, 0); i != table.None; i = search.next(sc, 0, 0) {
+		v := &sc.Media.Volumes[i]
+		local := field.Local(v, p)
+		if !field.Contains(v, local) || !Admits(v, solid, medium) {
+			continue
+		}
+		density := float32(1)
+		if sc.Features.Varying && v.Varies != 0 {
+			density = field.Density(sc, v, local)
+		}
+		m.add(v, density)
+		if sc.Features.Glow {
+			m.Emission = m.Emission.AddScaled(field.Emission(sc, v, local, density), flightShare(v, rivalry))
+		}
+		// A reservoir of one: each medium displaces the pick so far by its share of the sum so far.
+		own := density * v.Scattering.Dot(channels)
+		if own > 0 {
+			chance := own / m.Scattering.Dot(channels)
+			if choice < chance || m.Medium == table.None {
+				m.Medium, m.Picked = v.Medium, v.Scattering.Scale(density)
+				choice = min(choice/chance, belowOne)
+			} else {
+				choice = min((choice-chance)/(1-chance), belowOne)
+			}
+		}
+	}
+}

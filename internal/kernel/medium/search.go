@@ -1,0 +1,54 @@
+package medium
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/field"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// search lists the volumes that may meet a line, nearer branches first. The tree is a heap, so it needs no stack.
+type search struct {
+	Origin, Reciprocals vec.V3
+	Node                uint32 // the next to visit; 0 when there is none
+	Pending             uint32 // bit k is set if the sibling of Node's kth ancestor is still to visit
+}
+
+func newSearch(sc *table.Scene, origin, direction vec.V3) search {
+	if uint32(len(sc.Media.Volumes)) < 2 {
+		return search{Node: uint32(len(sc.Media.Volumes))}
+	}
+	return search{Origin: origin, Reciprocals: field.Reciprocals(direction), Node: 1}
+}
+
+// next returns another volume whose branch meets the line between two distances, or table.None.
+func (s *search) next(sc *table.Scene, from, to float32) uint32 {
+	const margin = 1e-6 // for the rounding of a distance
+	count := uint32(len(sc.Media.Volumes))
+	for s.Node != 0 {
+		node := s.Node
+		if node >= count {
+			s.skip()
+			return node - count
+		}
+		branch := &sc.Media.Branches[node]
+		enter, leave := field.Slabs(branch.Low, branch.High, s.Origin, s.Reciprocals)
+		if max(enter, from)*(1-margin) > min(leave, to) {
+			s.skip()
+			continue
+		}
+		s.Node = 2*node + vec.Bits(s.Reciprocals.At(branch.Axis))>>31
+		s.Pending = s.Pending<<1 | 1
+	}
+	return table.None
+}
+
+// skip moves past the subtree of the current node.
+func (s *search) skip() {
+	if s.Pending == 0 {
+		s.Node = 0
+		return
+	}
+	up := vec.TrailingZeros(s.Pending) & 31
+	s.Node = (s.Node >> up) ^ 1
+	s.Pending = (s.Pending >> up) ^ 1
+}

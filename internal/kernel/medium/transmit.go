@@ -1,0 +1,122 @@
+package medium
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/field"
+	"github.com/tyndall-render/tyndall/internal/kernel/geometry"
+	"github.com/tyndall-render/tyndall/internal/kernel/random"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// faint is the transmittance below which a tracked shadow ray plays Russian roulette.
+const faint = 0.1
+
+// Transmit multiplies weight by an unbiased estimate of the transmittance from one distance along the ray to another.
+// It is exact, and draws no random number, wherever the density is constant. It returns how far it came: short of end,
+// it has done its share of work and must be called again.
+func Transmit(sc *table.Scene, ray *geometry.Ray, from, end float32, solid uint32, rng *random.Stream, weight *vec.V3) float32 {
+	if !sc.Features.Varying {
+		*weight = weight.Mul(steadyDepth(sc, ray, from, end, solid).Neg().Exp())
+		return end
+	}
+	t, through, depth := from, vec.Splat(1), vec.V3{}
+	for work := int32(0); t < end && work < workLimit; work += spanWork {
+		var s span
+		s.find(sc, ray, t, end, solid, false)
+		start := t
+		if s.Walked == table.None {
+			t = s.End
+		} else {
+			t = trackShadow(sc, ray, t, &s, solid, rng, &through, &work)
+			if through.IsZero() {
+				*weight = vec.V3{}
+				return end
+			}
+		}
+		depth = depth.AddScaled(s.Steady.Extinction, min(t-start, endless))
+	}
+	if !depth.IsZero() {
+		through = through.Mul(depth.Neg().Exp())
+	}
+	*weight = weight.Mul(through)
+	return t
+}
+
+// steadyDepth returns the optical depth in a scene whose volumes are all homogeneous. They add, so their order is free.
+func steadyDepth(sc *table.Scene, ray *geometry.Ray, from, end float32, solid uint32) vec.V3 {
+	var depth vec.V3
+	medium := filling(sc, solid)
+	if medium != table.None {
+		depth = sc.Media.Media[medium].Extinction.Scale(min(end-from, endless))
+	}
+	if !sc.Features.Volumes {
+		return depth
+	}
+	search := newSearch(sc, ray.Origin, ray.Direction)
+	for i := search.next(sc, from, end); i != table.None; i = search.next(sc, from, end) {
+		v := &sc.Media.Volumes[i]
+		enter, leave := field.Clip(v, field.Local(v, ray.Origin), field.Local(v, ray.Direction))
+		inside := min(leave, end) - max(enter, from)
+		if inside > 0 && Admits(v, solid, medium) {
+			depth = depth.AddScaled(v.Extinction, inside)
+		}
+	}
+	return depth
+}
+
+// trackShadow multiplies through by the transmittance of a span's varying volumes, and returns how far it came.
+//
+// The cells' mean density attenuates exactly. Tentative collisions correct that by the difference from the true density,
+// each with a factor between 0 and 2.
+func trackShadow(sc *table.Scene, ray *geometry.Ray, start float32, s *span, solid uint32, rng *random.Stream, through *vec.V3, work *int32) float32 {
+	v := &sc.Media.Volumes[s.Walked]
+	var w walk
+	w.start(v, ray, start)
+	length, strongest, weakest := s.End-start, v.Extinction.Greatest(), v.Extinction.Least()
+	kept, depth := *through, DrawDepth(rng.Next())
+	var t, column float32 // column is the integral of the mean density that kept does not hold yet
+	for t < length && *work < workLimit {
+		*work++
+		cell := &sc.Media.Cells[w.Cell]
+		rate := s.Doubt + strongest*doubt(cell)
+		exit := min(w.Next.Least(), length)
+		if rate*(exit-t) <= depth {
+			depth -= rate * (exit - t)
+			column += cell.Mean * (exit - t)
+			t = exit
+			if t < length {
+				w.step()
+			}
+			if column*weakest < 1 {
+				continue
+			}
+		} else {
+			step := depth / rate
+			column += cell.Mean * step
+			t += step
+			var excess vec.V3
+			if sc.Features.Mixed && s.Crowded {
+				var here mixture
+				here.survey(sc, ray.Origin.AddScaled(ray.Direction, start+t), solid, vec.V3{}, 0, 0)
+				excess = here.Extinction.Sub(s.Steady.Extinction).Sub(s.Typical).AddScaled(v.Extinction, -cell.Mean)
+			} else {
+				excess = v.Extinction.Scale(field.Density(sc, v, w.Origin.AddScaled(w.Direction, t)) - cell.Mean)
+			}
+			// Only rounding can take a factor out of its range.
+			kept = kept.Mul(vec.Splat(1).AddScaled(excess, -1/rate).Max(vec.V3{}).Min(vec.Splat(2)))
+			depth = DrawDepth(rng.Next())
+		}
+		if column*weakest >= 1 {
+			kept, column = kept.Mul(v.Extinction.Scale(-column).Exp()), 0
+		}
+		if brightest := kept.Greatest(); brightest < faint {
+			if rng.Next()*faint >= brightest {
+				*through = vec.V3{}
+				return s.End
+			}
+			kept = kept.Scale(faint / brightest)
+		}
+	}
+	*through = kept.Mul(v.Extinction.Scale(column).AddScaled(s.Typical, t).Neg().Exp())
+	return reached(start, t, s.End)
+}

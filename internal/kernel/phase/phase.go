@@ -1,0 +1,44 @@
+// Package phase evaluates and exactly samples the lobes that phase functions are made of.
+//
+// Angles travel as s = sin^2(psi/2), from 0 forward to 1 backward. A float32 cosine cannot tell the first 0.02 degrees
+// from zero, and sea water scatters 2.7% of its light within them. Values are per steradian, and a steradian is
+// 1/(4 pi) of the range of s.
+package phase
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// Evaluate returns a lobe's value between two unit directions, which are equal for forward scattering.
+func Evaluate(sc *table.Scene, lobe *table.Lobe, travel, toward vec.V3) float32 {
+	chord := toward.AddScaled(travel, -lobe.Sense)
+	s := 0.25 * chord.Dot(chord)
+	if sc.Features.PhaseTables && lobe.Kind == table.Tabulated {
+		return tabulated(sc, lobe, s)
+	}
+	value := henyeyGreenstein(lobe, s)
+	if lobe.Kind == table.Draine {
+		value *= draineFactor(lobe, s)
+	}
+	return value
+}
+
+// Sample returns a direction whose density is the lobe's value. The angle grows with u.X, so strata are kept.
+func Sample(sc *table.Scene, lobe *table.Lobe, travel vec.V3, u vec.V2) vec.V3 {
+	var s float32
+	if lobe.Kind == table.HenyeyGreenstein {
+		s = sampleHenyeyGreenstein(lobe, u.X)
+	} else if sc.Features.PhaseTables && lobe.Kind == table.Tabulated {
+		s = sampleTabulated(sc, lobe, u.X)
+	} else {
+		s = sampleDraine(lobe, u.X)
+	}
+	if s > 1 {
+		s = 1
+	}
+	// Each direction is built on the last, so rounding in its length would grow over a long walk. One Newton step
+	// toward unit length stops that.
+	turned := travel.Turn(lobe.Sense*(1-2*s), 2*vec.Sqrt(s*(1-s)), u.Y)
+	return turned.Scale(1.5 - 0.5*turned.Dot(turned))
+}
