@@ -39,6 +39,18 @@ const (
 	FieldGrid        FieldType = "grid"        // GridSource
 )
 
+// Envelope names the outline that a procedural field thins out toward.
+type Envelope string
+
+// The envelopes.
+const (
+	EnvelopeBox       Envelope = "box"       // none: the field fills the box
+	EnvelopeEllipsoid Envelope = "ellipsoid" // a puff
+	EnvelopeDome      Envelope = "dome"      // a cumulus, flat below
+	EnvelopePlume     Envelope = "plume"     // a flame, round below and pointed above
+	EnvelopeGround    Envelope = "ground"    // a bank of fog, thinning upward
+)
+
 // Field gives a volume structure. It lies in the volume's own space, and moves
 // with the atmosphere's clock.
 type Field struct {
@@ -46,6 +58,16 @@ type Field struct {
 	Frequency float64   // per metre; 0: 1
 	Velocity  Vec       // metres a second
 	Seed      int
+	// Envelope shapes noise, filaments and tubes within the box; "": [EnvelopeBox].
+	Envelope Envelope
+	// These shape noise. Coverage is from 0, clear, to 1, solid; nil: 0.5. Softness is the range of noise over which
+	// density rises from 0 to 1; 0: 0.5. Each of the Octaves (0: 3) has twice the frequency of the one before and
+	// Gain (0: 0.5) times its height. Billow makes round heaps of them.
+	Coverage *float64
+	Softness float64
+	Octaves  int
+	Gain     float64
+	Billow   bool
 	// Glow scales the teal and gold source radiance of tubes, which adds to the
 	// medium's Emission. At 1 its channels reach 6.5; 0 is dark.
 	Glow        float64
@@ -59,6 +81,7 @@ type Field struct {
 // no grid the value is 1 throughout the box.
 type Glow struct {
 	GridSource
+	FromField bool // the value is the density of the volume's field, in place of a grid
 	Blackbody bool
 	Scale     *float64 // nil: 1
 	Color     *Color   // nil: white

@@ -36,7 +36,7 @@ const (
 func DrawDepth(u float32) float32 { return -vec.Log(1 - u) }
 
 // Fly takes a flight from its T toward end, which may be vec.Far, through the medium of a solid and any volumes.
-// Absorption lowers its Weight, and never ends it.
+// Absorption only lowers its Weight. One whose Weight falls to zero has Reached the end.
 func Fly(sc *table.Scene, ray *geometry.Ray, end float32, solid, hero uint32, rng *random.Stream, f *Flight) uint32 {
 	for work := int32(0); f.T < end; work += spanWork {
 		if work >= workLimit {
@@ -56,6 +56,9 @@ func Fly(sc *table.Scene, ray *geometry.Ray, end float32, solid, hero uint32, rn
 				f.pick(sc, ray.Origin.AddScaled(ray.Direction, f.T), solid, hero, rng.Next())
 			}
 			return Scattered
+		}
+		if f.Weight.IsZero() {
+			f.T = end
 		}
 	}
 	return Reached

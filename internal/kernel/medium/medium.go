@@ -27,7 +27,7 @@ const (
 
 // Phase returns each channel's phase function for a medium. Equal directions mean forward scattering.
 func Phase(sc *table.Scene, medium uint32, travel, toward vec.V3) vec.V3 {
-	m := &sc.Media.Media[medium]
+	m := &sc.Media.List[medium]
 	var sum vec.V3
 	for i := range m.Lobes {
 		lobe := &sc.Media.Lobes[m.FirstLobe+i]
@@ -38,7 +38,7 @@ func Phase(sc *table.Scene, medium uint32, travel, toward vec.V3) vec.V3 {
 
 // SamplePhase returns a direction whose density is the hero channel's Phase.
 func SamplePhase(sc *table.Scene, medium, hero uint32, travel vec.V3, u vec.V2) vec.V3 {
-	m := &sc.Media.Media[medium]
+	m := &sc.Media.List[medium]
 	chosen, within := m.FirstLobe, u
 	if m.Lobes > 1 {
 		left := u.X
@@ -64,7 +64,7 @@ func Reach(sc *table.Scene, solid, hero uint32, depth float32) float32 {
 	if medium == table.None || sc.Features.Glow {
 		return vec.Far
 	}
-	rate := sc.Media.Media[medium].Rate.At(hero)
+	rate := sc.Media.List[medium].Rate.At(hero)
 	if rate*endless <= depth {
 		return vec.Far
 	}
@@ -76,7 +76,7 @@ func Reach(sc *table.Scene, solid, hero uint32, depth float32) float32 {
 func Span(sc *table.Scene, ray *geometry.Ray, end float32, solid uint32) (float32, float32) {
 	medium := filling(sc, solid)
 	if medium != table.None {
-		m := &sc.Media.Media[medium]
+		m := &sc.Media.List[medium]
 		if m.Lobes > 0 || !m.Emission.IsZero() {
 			return 0, end
 		}

@@ -38,7 +38,7 @@ func (m *mixture) fill(sc *table.Scene, medium uint32) {
 	if medium == table.None {
 		return
 	}
-	own := &sc.Media.Media[medium]
+	own := &sc.Media.List[medium]
 	m.Scattering, m.Extinction, m.Rate, m.Emission = own.Scattering, own.Extinction, own.Rate, own.Emission
 	if own.Lobes > 0 {
 		m.Medium, m.Picked = medium, own.Scattering

@@ -8,6 +8,10 @@ import (
 	"github.com/tyndall-render/tyndall/internal/kernel/vec"
 )
 
+// spent is the Weight below which a flight plays Russian roulette at a null collision, so that it is not tracked all
+// the way through thick smoke.
+const spent = 0.01
+
 // track flies through a span whose density varies, and reports whether it scattered. It may stop short when work runs out.
 //
 // In a cell, the majorant is the walked volume's extinction at the cell's High, plus all else at its most. Tentative
@@ -85,6 +89,13 @@ func (f *Flight) track(sc *table.Scene, ray *geometry.Ray, s *span, solid, hero 
 		null, nullRate := majorant.Sub(here.Extinction).Max(vec.V3{}), rate.Sub(here.Rate)
 		f.weigh(expected, lost, null, nullRate.Max(null))
 		f.Depth = DrawDepth(rng.Next())
+		if brightest := f.Weight.Greatest(); brightest < spent {
+			if rng.Next()*spent >= brightest {
+				f.Weight, f.T = vec.V3{}, s.End
+				return false
+			}
+			f.Weight = f.Weight.Scale(spent / brightest)
+		}
 	}
 }
 

@@ -47,7 +47,7 @@ func steadyDepth(sc *table.Scene, ray *geometry.Ray, from, end float32, solid ui
 	var depth vec.V3
 	medium := filling(sc, solid)
 	if medium != table.None {
-		depth = sc.Media.Media[medium].Extinction.Scale(min(end-from, endless))
+		depth = sc.Media.List[medium].Extinction.Scale(min(end-from, endless))
 	}
 	if !sc.Features.Volumes {
 		return depth

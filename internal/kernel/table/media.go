@@ -4,7 +4,7 @@ import "github.com/tyndall-render/tyndall/internal/kernel/vec"
 
 // Media is what fills solids and volumes.
 type Media struct {
-	Media []Medium `gpu:"tables"`
+	List  []Medium `gpu:"tables"`
 	Lobes []Lobe   `gpu:"tables"`
 	Knots []Knot   `gpu:"tables"`
 

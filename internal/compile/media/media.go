@@ -1,0 +1,124 @@
+// Package media compiles a scene's media and volumes into the kernel's tables.
+package media
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+// Builder compiles media. It keeps its work on grids and fields from one call to the next, and returns the same slice
+// for a large table that has not changed. The zero value is ready to use.
+type Builder struct {
+	grids      cache[*scene.Grid, *packedGrid]
+	gridRanges cache[gridCells, []table.Cell]
+	noise      cache[table.Volume, []table.Cell]
+	lastGrids  []*packedGrid
+	last       table.Media
+}
+
+// Compiled is the media of a scene at one time.
+type Compiled struct {
+	Tables   table.Media
+	Index    map[*scene.Medium]uint32 // places in Tables.List
+	Warnings []string
+
+	filledSolids bool
+}
+
+// Build compiles the volumes of a valid scene, and the media that its solids hold (nil entries are skipped).
+// Positions are made relative to origin.
+func (b *Builder) Build(ctx context.Context, s *scene.Scene, solidMedia []*scene.Medium, origin scene.Vec, time float64) (*Compiled, error) {
+	c := &Compiled{Index: map[*scene.Medium]uint32{}}
+	for _, medium := range solidMedia {
+		c.filledSolids = c.filledSolids || medium != nil
+		if _, err := c.addMedium(medium); err != nil {
+			return nil, err
+		}
+	}
+	var volumes []*volume
+	for i, placed := range s.Flatten(time).Volumes {
+		placed.ToWorld = scene.Translation(origin.Scale(-1)).Mul(placed.ToWorld)
+		v, err := b.newVolume(c, placed, s.Render.FrameAt(time), s.Atmosphere.At(time))
+		if err != nil {
+			return nil, fmt.Errorf("volumes[%d]: %w", i, err)
+		}
+		if v != nil {
+			volumes = append(volumes, v)
+		}
+	}
+	volumes, c.Tables.Branches = buildTree(volumes)
+	if err := b.joinGrids(c, volumes); err != nil {
+		return nil, err
+	}
+	for _, v := range volumes {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		b.addCells(&c.Tables, v)
+	}
+	c.Tables.Embers = embers(volumes)
+	for _, v := range volumes {
+		c.Tables.Volumes = append(c.Tables.Volumes, v.Volume)
+	}
+	c.Tables.Cells = unchanged(b.last.Cells, c.Tables.Cells)
+	c.Tables.Embers = unchanged(b.last.Embers, c.Tables.Embers)
+	b.last = c.Tables
+	b.grids.sweep()
+	b.gridRanges.sweep()
+	b.noise.sweep()
+	return c, nil
+}
+
+// SetFeatures sets the flags that concern media.
+func (c *Compiled) SetFeatures(f *table.Features) {
+	t := &c.Tables
+	anyVolume := func(test func(v table.Volume) bool) bool { return slices.ContainsFunc(t.Volumes, test) }
+	f.Volumes = len(t.Volumes) > 0
+	f.Media = f.Volumes || c.filledSolids
+	f.Mixed = len(t.Volumes) > 1 || (f.Volumes && c.filledSolids)
+	f.PhaseTables = len(t.Knots) > 0
+	f.Grids = len(t.Blocks) > 0
+	f.Varying = anyVolume(func(v table.Volume) bool { return v.Varies != 0 || v.Glow.Concentration > 0 })
+	f.Procedural = anyVolume(func(v table.Volume) bool { return isProcedural(v.Field.Kind) })
+	f.Glow = anyVolume(func(v table.Volume) bool { return emits(&v) }) ||
+		slices.ContainsFunc(t.List, func(m table.Medium) bool { return !m.Emission.IsZero() })
+}
+
+func unchanged[T comparable](old, fresh []T) []T {
+	if slices.Equal(old, fresh) {
+		return old
+	}
+	return fresh
+}
+
+// cache keeps what the latest build used, and drops the rest.
+type cache[K comparable, V any] struct{ old, used map[K]V }
+
+func (c *cache[K, V]) get(key K, compute func() V) V {
+	value, found := c.used[key]
+	if !found {
+		if value, found = c.old[key]; !found {
+			value = compute()
+		}
+		if c.used == nil {
+			c.used = map[K]V{}
+		}
+		c.used[key] = value
+	}
+	return value
+}
+
+func (c *cache[K, V]) sweep() { c.old, c.used = c.used, nil }
+
+func narrow(v scene.Vec) vec.V3 { return vec.V3{X: float32(v.X), Y: float32(v.Y), Z: float32(v.Z)} }
+
+func narrowColor(c scene.Color) vec.V3 { return narrow(scene.V(c.R, c.G, c.B)) }
+
+func narrowMatrix(m scene.Matrix) vec.Affine {
+	return vec.Affine{X: narrow(m.Column(0)), Y: narrow(m.Column(1)), Z: narrow(m.Column(2)), Origin: narrow(m.Column(3))}
+}

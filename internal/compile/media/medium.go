@@ -1,0 +1,80 @@
+package media
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/tyndall-render/tyndall/internal/kernel/medium"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+// addMedium returns a medium's index, compiling it the first time. Nil gives table.None.
+func (c *Compiled) addMedium(m *scene.Medium) (uint32, error) {
+	if m == nil {
+		return table.None, nil
+	}
+	if index, known := c.Index[m]; known {
+		return index, nil
+	}
+	t := &c.Tables
+	compiled := table.Medium{
+		Scattering: narrowColor(m.Scattering()),
+		Extinction: narrowColor(m.Extinction()),
+		Emission:   narrowColor(m.Extinction().Mul(m.Emission)),
+		FirstLobe:  uint32(len(t.Lobes)),
+	}
+	compiled.Rate = scatteringRate(compiled.Scattering, compiled.Extinction)
+	for i, lobe := range m.Lobes {
+		if lobe.Scattering.Max() == 0 {
+			continue
+		}
+		if err := addLobe(t, lobe, share(lobe.Scattering, m.Scattering())); err != nil {
+			return 0, &scene.Error{Key: fmt.Sprintf("media.%s.lobes[%d]", m.Name, i), Err: err}
+		}
+	}
+	compiled.Lobes = uint32(len(t.Lobes)) - compiled.FirstLobe
+	index := uint32(len(t.List))
+	t.List = append(t.List, compiled)
+	if peaked(t, index) {
+		t.List[index].Peaked = 1
+	}
+	c.Index[m] = index
+	return index, nil
+}
+
+// scatteringRate chooses how often flights scatter. At the rate of extinction a scattering's weight is just the albedo,
+// but what lies behind an absorber is seen by chance. At the rate of scattering absorption is exact, but in a dark
+// medium few flights scatter, and too deep to matter. The geometric mean is near the better of the two in both cases,
+// and is zero where nothing scatters. At a high albedo they differ little, and the first saves an exponential.
+func scatteringRate(scattering, extinction vec.V3) vec.V3 {
+	const highAlbedo = 0.8
+	if scattering.AddScaled(extinction, -highAlbedo).Least() >= 0 {
+		return extinction
+	}
+	mean := func(i uint32) float32 {
+		return float32(math.Sqrt(float64(scattering.At(i)) * float64(extinction.At(i))))
+	}
+	return vec.V3{X: mean(0), Y: mean(1), Z: mean(2)}
+}
+
+// share returns a lobe's part of each channel's scattering. A channel without any takes the mean of the others, so
+// that its phase function is normalised too.
+func share(own, all scene.Color) vec.V3 {
+	part := func(a, b float64) float64 {
+		if b == 0 {
+			return (own.R + own.G + own.B) / (all.R + all.G + all.B)
+		}
+		return a / b
+	}
+	return narrow(scene.V(part(own.R, all.R), part(own.G, all.G), part(own.B, all.B)))
+}
+
+func peaked(t *table.Media, index uint32) bool {
+	const limit = 20 // per steradian
+	sc := &table.Scene{Media: *t, Features: table.Features{PhaseTables: true}}
+	travel := vec.V3{Z: 1}
+	sine, cosine := vec.SinCos(vec.Pi / 180)
+	return medium.Phase(sc, index, travel, travel).Max(medium.Phase(sc, index, travel, vec.V3{X: sine, Z: cosine})).Greatest() > limit
+}
