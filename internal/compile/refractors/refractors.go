@@ -1,0 +1,183 @@
+// Package refractors builds the trees that package manifold searches for bent paths.
+package refractors
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+// Object is the smooth boundary of a solid.
+type Object struct {
+	Mesh    *scene.Mesh // nil: the endless plane y = 0, with the solid below it
+	ToWorld scene.Matrix
+	IOR     float32
+	Index   uint32  // what a root on it gives as its Object
+	Period  float64 // if positive, the mesh is an ocean's tile, from 0 to this along X and Z
+}
+
+// Builder makes tables of refractors. Its zero value is ready. It keeps the trees of the meshes that it last saw, so
+// that moving or turning an object rebuilds little.
+type Builder struct {
+	meshes map[meshKey]*meshTree
+	// The last result's meshes, laid end to end.
+	laid   []*meshTree
+	facets []table.Facet
+}
+
+// meshKey names a tree. A map that keeps angles is left to a placement; any other is applied to the mesh.
+type meshKey struct {
+	mesh    *scene.Mesh
+	stretch scene.Matrix
+}
+
+// maxBodies is the most solids that get a box each.
+const maxBodies = 16
+
+// Build returns the tables for these objects.
+func (b *Builder) Build(objects []Object) table.Refractors {
+	var out table.Refractors
+	trees := b.meshTrees(objects)
+	roots := b.lay(trees, &out)
+	solids := map[float32][]item{}
+	var indices []float32
+	for i, o := range objects {
+		_, place := split(o.ToWorld)
+		switch {
+		case trees[i].root == table.None:
+		case o.Mesh == nil || o.Period > 0:
+			addOcean(&out, o, place, trees[i], roots[trees[i]])
+		default:
+			placed := addPlacement(&out, o, place, trees[i], roots[trees[i]])
+			if solids[o.IOR] == nil {
+				indices = append(indices, o.IOR)
+			}
+			solids[o.IOR] = append(solids[o.IOR], placed)
+			out.Bodies = append(out.Bodies, placed.bounds.body(o.IOR))
+		}
+	}
+	for _, ior := range indices {
+		out.Trees = append(out.Trees, table.RefractorTree{IOR: ior, Root: addWorldTree(&out, solids[ior])})
+	}
+	if len(out.Bodies) > maxBodies {
+		all := table.RefractorBody{Low: out.Bodies[0].Low, High: out.Bodies[0].High}
+		for _, body := range out.Bodies {
+			all.Low, all.High = all.Low.Min(body.Low), all.High.Max(body.High)
+		}
+		out.Bodies = []table.RefractorBody{all}
+	}
+	return out
+}
+
+// meshTrees returns each object's tree, and forgets the trees that none needs.
+func (b *Builder) meshTrees(objects []Object) []*meshTree {
+	trees, used := make([]*meshTree, len(objects)), map[meshKey]*meshTree{}
+	for i, o := range objects {
+		stretch, _ := split(o.ToWorld)
+		key := meshKey{o.Mesh, stretch}
+		if used[key] == nil {
+			used[key] = b.meshes[key]
+		}
+		if used[key] == nil {
+			used[key] = newMeshTree(o.Mesh, stretch)
+		}
+		trees[i] = used[key]
+	}
+	b.meshes = used
+	return trees
+}
+
+// lay puts the nodes and facets of each distinct tree in the tables, and returns where their roots went.
+func (b *Builder) lay(trees []*meshTree, out *table.Refractors) map[*meshTree]uint32 {
+	roots := map[*meshTree]uint32{}
+	var distinct []*meshTree
+	var facets uint32
+	for _, tree := range trees {
+		if _, known := roots[tree]; known {
+			continue
+		}
+		nodes := uint32(len(out.Nodes))
+		moved := func(branch uint32) uint32 {
+			if branch < table.BranchFacet {
+				return branch + nodes
+			}
+			return branch + facets
+		}
+		out.Nodes = append(out.Nodes, tree.nodes...)
+		for i := range tree.nodes {
+			node := &out.Nodes[int(nodes)+i]
+			for k := range node.Count {
+				node.Branches[k] = moved(node.Branches[k])
+			}
+		}
+		roots[tree] = moved(tree.root)
+		facets += uint32(len(tree.facets))
+		distinct = append(distinct, tree)
+	}
+	if !slices.Equal(distinct, b.laid) {
+		parts := make([][]table.Facet, len(distinct))
+		for i, tree := range distinct {
+			parts[i] = tree.facets
+		}
+		if b.laid = distinct; len(parts) == 1 {
+			b.facets = parts[0]
+		} else {
+			b.facets = slices.Concat(parts...)
+		}
+	}
+	out.Facets = b.facets
+	return roots
+}
+
+// split factors a transform into a stretch, to be applied to the mesh, and then a map that keeps angles.
+func split(m scene.Matrix) (stretch, place scene.Matrix) {
+	x, y, z := m.Column(0), m.Column(1), m.Column(2)
+	skew := max(math.Abs(x.Dot(y)), math.Abs(y.Dot(z)), math.Abs(z.Dot(x)), math.Abs(x.Dot(x)-y.Dot(y)), math.Abs(x.Dot(x)-z.Dot(z)))
+	if skew <= 5e-7*x.Dot(x) {
+		return scene.Identity(), m
+	}
+	return scene.Columns(x, y, z, scene.Vec{}), scene.Translation(m.Column(3))
+}
+
+func addPlacement(out *table.Refractors, o Object, place scene.Matrix, tree *meshTree, root uint32) item {
+	inverse := place.Inverse()
+	out.Placements = append(out.Placements, table.Placement{
+		ToLocal: vec.Affine{X: narrow(inverse.Column(0)), Y: narrow(inverse.Column(1)), Z: narrow(inverse.Column(2)), Origin: narrow(inverse.Column(3))},
+		Scale:   float32(place.Column(0).Length()), Root: root, Object: o.Index,
+	})
+	return item{tree.bounds.transformed(place), table.BranchPlacement | uint32(len(out.Placements)-1)}
+}
+
+// addOcean adds a tree over the copies of a tile about the origin, or the one placement of a plane.
+func addOcean(out *table.Refractors, o Object, place scene.Matrix, tree *meshTree, root uint32) {
+	level := place[1][3]
+	reach, half := 0, o.Period/2
+	if o.Mesh != nil {
+		reach = table.OceanReach
+		place[0][3], place[2][3] = math.Remainder(place[0][3]+half, o.Period)-half, math.Remainder(place[2][3]+half, o.Period)-half
+	}
+	var copies []item
+	for i := -reach; i <= reach; i++ {
+		for k := -reach; k <= reach; k++ {
+			shift := scene.Translation(scene.V(float64(i), 0, float64(k)).Scale(o.Period))
+			copies = append(copies, addPlacement(out, o, shift.Mul(place), tree, root))
+		}
+	}
+	const far = 1e18 // endless, yet safe to divide by a small cosine
+	out.Bodies = append(out.Bodies, table.RefractorBody{Low: vec.Splat(-far), IOR: o.IOR, High: vec.V3{X: far, Y: copies[0].bounds.high[1], Z: far}})
+	ocean := table.RefractorTree{IOR: o.IOR, Root: addWorldTree(out, copies), Level: float32(level)}
+	if o.Mesh != nil {
+		ocean.Period = float32(o.Period)
+		ocean.Middle = vec.V2{X: float32(place[0][3] + half), Y: float32(place[2][3] + half)}
+	}
+	out.Trees = append(out.Trees, ocean)
+}
+
+func addWorldTree(out *table.Refractors, placements []item) uint32 {
+	return grow(&out.Nodes, placements, table.RefractorDepth-meshDepth, 1, func(leaf []item) uint32 { return leaf[0].id })
+}
+
+func narrow(v scene.Vec) vec.V3 { return vec.V3{X: float32(v.X), Y: float32(v.Y), Z: float32(v.Z)} }

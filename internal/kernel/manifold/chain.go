@@ -1,0 +1,132 @@
+package manifold
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/nest"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+const (
+	// MaxBends is the most refractions in a chain.
+	MaxBends   = 4
+	chainShots = 12
+	// chainAim is the Newton step, in radians, below which a chain has arrived.
+	chainAim = 5e-5
+	// longestTurn keeps a step of the first direction, as a tangent, within what a linear model can foresee.
+	longestTurn = 0.4
+)
+
+// Chain looks for a path of two to four refractions from a receiver to a target, and reports whether it found one.
+//
+// It sights along the straight line, which must cross that many interfaces. Then it shoots rays that bend, and turns
+// their first direction by damped Newton steps until one arrives. It uses no random numbers, so a sampled path that
+// meets a light can ask whether it would have been found. Faces that bound no solid do not stop it.
+func Chain(sc *table.Scene, from vec.V3, here *nest.Stack, target Target, root *Root, counters *table.Counters) bool {
+	iorHere := nest.IOR(sc, here)
+	straight, length := target.Point, float32(vec.Far)
+	if !target.Distant {
+		length = target.Point.Sub(from).Length()
+		straight = target.Point.Sub(from).Scale(1 / max(length, tiny))
+	}
+	if length == 0 || crossings(sc, from, straight, length, iorHere, target) < 2 {
+		return false
+	}
+	counters.Connections++
+	var turn vec.V3
+	best, leastMiss, failures := straight, float32(vec.Far), uint32(0)
+	for attempt := range uint32(chainShots) {
+		var s shot
+		s.aim(from, best.Add(turn).Unit())
+		first := s.Direction
+		arrived := s.fly(sc, *here, target, attempt > 0, counters) && s.Bends >= 2
+		if attempt == 0 {
+			if !arrived {
+				return false
+			}
+			// Seen from behind a lens, the planes that the straight line meets are a worse guide than the line itself.
+			if !s.Curved || iorHere != target.IOR {
+				turn = s.throughPlanes(straight).Sub(straight)
+			}
+			continue
+		}
+		counters.NewtonSteps++
+		miss, alongA, alongB := s.miss(target)
+		area, missed := alongA.Cross(alongB).Dot(s.Direction), miss.Length()
+		if !arrived || missed >= leastMiss || vec.Abs(area) <= 1e-6*missed*(alongA.Length()+alongB.Length()) {
+			failures++
+			if turn.IsZero() || failures > 4 {
+				break
+			}
+			turn = turn.Scale(0.4)
+			continue
+		}
+		a, b := first.Tangents()
+		turn = a.Scale(miss.Cross(alongB).Dot(s.Direction)/area).AddScaled(b, alongA.Cross(miss).Dot(s.Direction)/area)
+		best, leastMiss = first, missed
+		angle := turn.Length()
+		if angle < chainAim || !target.Distant && missed < 2*rounding*(length+from.Length()) && angle < 20*chainAim {
+			*root = Root{
+				Direction: first.Add(turn).Unit(), Leaving: target.Point, Distance: s.First, Spread: vec.Abs(area),
+				Boost: 1, Bends: s.Bends, Object: s.Object,
+			}
+			if !target.Distant {
+				root.Leaving = target.Point.Sub(s.Origin).Unit()
+			}
+			counters.Roots++
+			return true
+		}
+		turn = turn.Scale(min(1, longestTurn/angle))
+	}
+	counters.NewtonFailures++
+	return false
+}
+
+// crossings guesses, from boxes alone, how many interfaces a line crosses: two for each body that it meets, less one
+// for each of its ends that may lie in the body.
+func crossings(sc *table.Scene, from, direction vec.V3, length, iorHere float32, target Target) uint32 {
+	inverse := vec.V3{X: reciprocal(direction.X), Y: reciprocal(direction.Y), Z: reciprocal(direction.Z)}
+	count := uint32(0)
+	for i := range uint32(len(sc.Refractors.Bodies)) {
+		body := &sc.Refractors.Bodies[i]
+		low, high := body.Low.Sub(from).Mul(inverse), body.High.Sub(from).Mul(inverse)
+		enter, leave := low.Min(high).Greatest(), low.Max(high).Least()
+		if enter > leave || leave < 0 || enter > length {
+			continue
+		}
+		if enter > 0 || body.IOR != iorHere {
+			count++
+		}
+		if leave < length || body.IOR != target.IOR {
+			count++
+		}
+		if count >= 2 {
+			break
+		}
+	}
+	return count
+}
+
+func reciprocal(x float32) float32 {
+	if vec.Abs(x) < 1e-12 {
+		return 1e12
+	}
+	return 1 / x
+}
+
+// throughPlanes returns the first direction of the ray that would leave in the given one, were the interfaces that
+// the shot crossed flat. If no ray would, it returns the given one.
+func (s *shot) throughPlanes(leaving vec.V3) vec.V3 {
+	direction := leaving
+	for i := s.Bends; i > 0; i-- {
+		plane := s.Planes[i-1]
+		ratio := plane.Length()
+		normal := plane.Scale(1 / ratio)
+		along := direction.Dot(normal)
+		cosine2 := 1 - ratio*ratio*(1-along*along)
+		if cosine2 <= 0 || along <= 0 {
+			return leaving
+		}
+		direction = direction.Scale(ratio).AddScaled(normal, vec.Sqrt(cosine2)-ratio*along)
+	}
+	return direction
+}

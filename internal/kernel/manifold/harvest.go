@@ -1,0 +1,58 @@
+package manifold
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/random"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// harvest is what a search has found so far, and the work that it has spent.
+type harvest struct {
+	Horizon   vec.V3 // the receiver's normal, or zero
+	Brightest Root
+	Drawn     Root    // one of the rest, by weighted reservoir sampling
+	Rest      float32 // the brightness of all but the brightest
+	Latest    vec.V3  // the last root found, relative to the receiver
+	LatestOf  uint32  // and its object
+	Count     uint32
+	Nodes     uint32
+	Splits    uint32
+}
+
+func brightness(root Root) float32 { return root.Boost / root.Spread }
+
+// add takes in a root, unless one within the given distance is known. A root on an edge or a corner is found in every
+// facet that touches it, which is what keeps rounding from losing it in all of them.
+func (h *harvest) add(root Root, within float32, rng *random.Stream) {
+	if root.Direction.Dot(h.Horizon) < 0 {
+		return
+	}
+	place := root.Direction.Scale(root.Distance)
+	if h.Count > 0 && (root.Object == h.LatestOf && near(place, h.Latest, within) || same(root, h.Brightest, within)) ||
+		h.Count > 1 && same(root, h.Drawn, within) {
+		return
+	}
+	h.Latest, h.LatestOf = place, root.Object
+	h.Count++
+	if h.Count == 1 {
+		h.Brightest = root
+		return
+	}
+	lesser := root
+	if brightness(root) > brightness(h.Brightest) {
+		lesser = h.Brightest
+		h.Brightest = root
+	}
+	h.Rest += brightness(lesser)
+	if h.Count == 2 || rng.Next()*h.Rest < brightness(lesser) {
+		h.Drawn = lesser
+	}
+}
+
+func same(a, b Root, within float32) bool {
+	return a.Object == b.Object && near(a.Direction.Scale(a.Distance), b.Direction.Scale(b.Distance), within)
+}
+
+func near(a, b vec.V3, within float32) bool {
+	gap := a.Sub(b)
+	return gap.Dot(gap) <= within*within
+}

@@ -1,0 +1,104 @@
+package manifold
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+const (
+	// halfSlack covers the rounding of a half vector's components.
+	halfSlack = 4e-6
+	// tiny keeps 0/0 out of a direction's bounds.
+	tiny = 1e-30
+)
+
+// admittedEach returns a bit for each branch of a node that may hold a root.
+//
+// The box of a branch's positions gives a box of half vectors. Some multiple of the box of its normals must meet
+// that. Each of the six faces limits the multiple from one side, as slabs limit a ray.
+func admittedEach(node *table.RefractorNode, q *query) uint32 {
+	fromReceiver, fromLight := node.Centre.Sub(q.From), node.Centre.Sub(q.Light)
+	mask := uint32(0)
+	for i := range node.Count {
+		x, y, z := node.Positions[i], node.Positions[8+i], node.Positions[16+i]
+		boxLow, boxHigh := lowHalves(x, y, z), highHalves(x, y, z)
+		lightLow, lightHigh := q.Light.Neg(), q.Light.Neg()
+		if !q.Distant {
+			lightLow, lightHigh = directions(boxLow.Add(fromLight), boxHigh.Add(fromLight))
+		}
+		// These directions point at the interface, so they sum to the half vector reversed.
+		low, high := directions(boxLow.Add(fromReceiver), boxHigh.Add(fromReceiver))
+		low = low.Scale(q.IORHere).AddScaled(lightLow, q.IORLight).Sub(vec.Splat(halfSlack))
+		high = high.Scale(q.IORHere).AddScaled(lightHigh, q.IORLight).Add(vec.Splat(halfSlack))
+		if !q.Inward {
+			low, high = high.Neg(), low.Neg()
+		}
+		x, y, z = node.Normals[i], node.Normals[8+i], node.Normals[16+i]
+		overLow, overHigh := lowHalves(x, y, z), highHalves(x, y, z)
+		shortest, longest := limit(q.Shortest, q.Longest, low.X, high.X, overLow.X, overHigh.X)
+		shortest, longest = limit(shortest, longest, low.Y, high.Y, overLow.Y, overHigh.Y)
+		shortest, longest = limit(shortest, longest, low.Z, high.Z, overLow.Z, overHigh.Z)
+		if shortest <= longest {
+			mask |= 1 << i
+		}
+	}
+	return mask
+}
+
+func lowHalves(x, y, z uint32) vec.V3 {
+	return vec.V3{X: vec.FromBits(x << 16), Y: vec.FromBits(y << 16), Z: vec.FromBits(z << 16)}
+}
+
+func highHalves(x, y, z uint32) vec.V3 {
+	return vec.V3{X: vec.FromBits(x & 0xffff0000), Y: vec.FromBits(y & 0xffff0000), Z: vec.FromBits(z & 0xffff0000)}
+}
+
+// directions returns the exact bounds on each component of the unit vectors from the origin into a box, which may
+// hold the origin. A component is greatest at the box's high face, where the other two are least if that face is on
+// the positive side, and greatest if not.
+func directions(low, high vec.V3) (vec.V3, vec.V3) {
+	nearest, farthest := low.Max(high.Neg()).Max(vec.V3{}), high.Max(low.Neg())
+	nearest, farthest = nearest.Mul(nearest), farthest.Mul(farthest)
+	least := vec.V3{X: nearest.Y + nearest.Z, Y: nearest.X + nearest.Z, Z: nearest.X + nearest.Y}
+	most := vec.V3{X: farthest.Y + farthest.Z, Y: farthest.X + farthest.Z, Z: farthest.X + farthest.Y}
+	return vec.V3{X: cosine(low.X, most.X, least.X), Y: cosine(low.Y, most.Y, least.Y), Z: cosine(low.Z, most.Z, least.Z)},
+		vec.V3{X: cosine(high.X, least.X, most.X), Y: cosine(high.Y, least.Y, most.Y), Z: cosine(high.Z, least.Z, most.Z)}
+}
+
+// cosine returns one component of a unit vector, given the squared length of the other two for either sign of it.
+func cosine(along, ifPositive, ifNegative float32) float32 {
+	across := ifPositive
+	if along < 0 {
+		across = ifNegative
+	}
+	return along * inverseSqrt(along*along+across+tiny)
+}
+
+//wgsl:expr inverseSqrt($0)
+func inverseSqrt(x float32) float32 { return 1 / vec.Sqrt(x) }
+
+// limit narrows a range of lengths m to those for which m times the normals' interval meets [low, high].
+func limit(shortest, longest, low, high, overLow, overHigh float32) (float32, float32) {
+	a, b := shortest, longest
+	if overHigh > 0 {
+		a = max(a, low*overHigh)
+	} else {
+		b = min(b, low*overHigh)
+	}
+	if overLow > 0 {
+		b = min(b, high*overLow)
+	} else {
+		a = max(a, high*overLow)
+	}
+	return a, b
+}
+
+// admitted is admittedEach, by the fastest means that the processor has.
+//
+//wgsl:as admittedEach
+func admitted(node *table.RefractorNode, q *query) uint32 {
+	if hasWide {
+		return admittedWide(node, q)
+	}
+	return admittedEach(node, q)
+}

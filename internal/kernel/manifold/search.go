@@ -1,0 +1,141 @@
+package manifold
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/random"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// nodeBudget is how many nodes a search visits before it follows only every second branch. After as many again it
+// follows every third, and so on, from a random start, and boosts what it finds to make up for the rest.
+const nodeBudget = 192
+
+// An entry of the walk's stack is a node's index, its stride less one, and a bit for each branch left to follow.
+const (
+	strideShift = 8
+	nodeShift   = 11
+)
+
+// Search finds every single refraction from a receiver to a target or, if the two have the same index, every single
+// reflection. It returns how many roots it has set: the brightest, and one drawn among the rest by brightness.
+// Roots behind normal, which may be zero, are left out.
+//
+// A root may lie on a boundary that is buried, or just beside a flat face. It is real only if its first leg meets an
+// interface of its Object at its Distance.
+func Search(sc *table.Scene, from, normal vec.V3, iorHere float32, target Target, rng *random.Stream, roots *[2]Root, counters *table.Counters) uint32 {
+	counters.Connections++
+	var kept harvest
+	kept.Horizon = normal
+	q := newQuery(from, iorHere, target)
+	for i := range uint32(len(sc.Refractors.Trees)) {
+		tree := &sc.Refractors.Trees[i]
+		if !q.face(tree.IOR) {
+			continue
+		}
+		q.From, q.Light = from, target.Point
+		if sc.Features.Ocean && tree.Period > 0 {
+			shift := centralTile(tree, &q)
+			q.From = from.Sub(shift)
+			if !q.Distant {
+				q.Light = target.Point.Sub(shift)
+			}
+		}
+		walk(sc, tree.Root, &q, rng, &kept, counters)
+	}
+	roots[0], roots[1] = kept.Brightest, kept.Drawn
+	if kept.Count > 1 {
+		roots[1].Boost *= kept.Rest / brightness(kept.Drawn)
+	}
+	counters.NodesVisited += kept.Nodes
+	counters.Roots += kept.Count
+	return min(kept.Count, 2)
+}
+
+// walk gathers the roots under a branch. It changes the ends of the query.
+func walk(sc *table.Scene, root uint32, q *query, rng *random.Stream, kept *harvest, counters *table.Counters) {
+	from, light := q.From, q.Light
+	var stack [table.RefractorDepth]uint32
+	var depth, placedAt, placement uint32 // entries from placedAt on are in the space of placement
+	branch := root
+	for {
+		// Neighbours on a GPU leave this inner loop together, and so solve their facets together.
+		for branch < table.BranchFacet || branch == table.None {
+			if branch == table.None {
+				for depth > 0 && stack[depth-1]&0xff == 0 {
+					depth--
+				}
+				if depth == 0 {
+					return
+				}
+				if depth <= placedAt {
+					q.From, q.Light, placedAt = from, light, 0
+				}
+				entry := stack[depth-1]
+				stack[depth-1] = entry & (entry - 1)
+				branch = sc.Refractors.Nodes[entry>>nodeShift].Branches[vec.TrailingZeros(entry)&7]
+			} else if branch >= table.BranchPlacement {
+				placement, placedAt = branch&table.BranchIndex, depth
+				branch = enter(&sc.Refractors.Placements[placement], q)
+			} else {
+				entry := admitted(&sc.Refractors.Nodes[branch], q)
+				kept.Nodes++
+				if kept.Nodes > nodeBudget && entry&(entry-1) != 0 {
+					entry = thin(entry, 1+kept.Nodes/nodeBudget, rng.Next())
+				}
+				stack[depth] = branch<<nodeShift | entry
+				depth++
+				branch = table.None
+			}
+		}
+		boost := float32(1)
+		if kept.Nodes > nodeBudget {
+			for i := range depth {
+				boost *= float32(1 + stack[i]>>strideShift&7)
+			}
+		}
+		first := branch & table.BranchIndex
+		for i := range 1 + branch>>30&1 {
+			solve(&sc.Refractors.Facets[first+i], &sc.Refractors.Placements[placement], q, boost, rng, kept, counters)
+		}
+		branch = table.None
+	}
+}
+
+// enter moves the query into a placement's space and returns the branch to go on from.
+func enter(placement *table.Placement, q *query) uint32 {
+	q.From = placement.ToLocal.Point(q.From)
+	if q.Distant {
+		q.Light = placement.ToLocal.Vector(q.Light).Scale(placement.Scale)
+	} else {
+		q.Light = placement.ToLocal.Point(q.Light)
+	}
+	return placement.Root
+}
+
+// thin keeps every so-manyth bit of a mask, from a random start, and returns it with that stride as a stack entry.
+func thin(mask, wanted uint32, u float32) uint32 {
+	stride := min(wanted, vec.CountOnes(mask))
+	skip := min(uint32(u*float32(stride)), stride-1)
+	entry := (stride - 1) << strideShift
+	for rest := mask; rest != 0; rest &= rest - 1 {
+		if skip == 0 {
+			entry |= 1 << vec.TrailingZeros(rest)
+			skip = stride
+		}
+		skip--
+	}
+	return entry
+}
+
+// centralTile returns the offset of the ocean's tile that holds the root of flat water, or else the receiver.
+func centralTile(tree *table.RefractorTree, q *query) vec.V3 {
+	level := view{From: vec.V3{X: q.From.X, Y: q.From.Z, Z: q.From.Y - tree.Level}, Light: vec.V3{X: q.Light.X, Y: q.Light.Z, Z: q.Light.Y}}
+	if !q.Distant {
+		level.Light.Z -= tree.Level
+	}
+	p := vec.V2{X: q.From.X, Y: q.From.Z}
+	if level.faces(q) {
+		p, _ = flatRoot(&level, q)
+	}
+	return vec.V3{X: vec.Floor(p.X/tree.Period+0.5) * tree.Period, Z: vec.Floor(p.Y/tree.Period+0.5) * tree.Period}
+}

@@ -1,0 +1,120 @@
+package manifold
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/geometry"
+	"github.com/tyndall-render/tyndall/internal/kernel/nest"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// shotCasts bounds the faces, refracting or not, that one shot may cross.
+const shotCasts = 12
+
+// differential is how a ray changes as the first direction turns about one axis (Igehy 1999).
+type differential struct{ Origin, Direction vec.V3 }
+
+// shot is a ray from the receiver, as it stands after its latest bend.
+type shot struct {
+	Origin, Direction vec.V3
+	A, B              differential
+	Planes            [MaxBends]vec.V3 // at each bend, the shading normal along the ray, times the index beyond over the index before
+	Curved            bool             // some shading normal was not its triangle's
+	First             float32          // the distance to the first bend
+	Object            uint32           // and its object
+	Bends             uint32
+}
+
+func (s *shot) aim(from, direction vec.V3) {
+	a, b := direction.Tangents()
+	s.Origin, s.Direction = from, direction
+	s.A.Direction, s.B.Direction = a, b
+}
+
+// fly follows the shot until it passes the target, and reports whether it did so in the target's medium.
+// Unless refract is set it only notes the interfaces, and goes straight on.
+func (s *shot) fly(sc *table.Scene, start nest.Stack, target Target, refract bool, counters *table.Counters) bool {
+	here := start
+	ray := geometry.Ray{Origin: s.Origin, Direction: s.Direction}
+	for range int32(shotCasts) {
+		ior := nest.IOR(sc, &here)
+		ray.Far = vec.Far
+		if !target.Distant && (ior == target.IOR || !refract) {
+			ray.Far = target.Point.Sub(ray.Origin).Dot(ray.Direction)
+			if ray.Far <= 0 {
+				return false
+			}
+		}
+		var hit geometry.Hit
+		counters.Rays++
+		geometry.Cast(sc, &ray, false, &hit)
+		if hit.Object == table.None {
+			return ior == target.IOR
+		}
+		var point geometry.Point
+		var beyond nest.Stack
+		nest.Cross(sc, &ray, &hit, &point, &here, &beyond)
+		if iorBeyond := nest.IOR(sc, &beyond); iorBeyond != ior {
+			if s.Bends == MaxBends || sc.Shading.Materials[point.Material].Flags&table.Connectable == 0 {
+				return false
+			}
+			s.note(&hit, &point, iorBeyond/ior)
+			if refract && !s.bend(sc, &hit, &point, ior/iorBeyond) {
+				return false
+			}
+		}
+		here = beyond
+		ray.Origin, ray.Direction = geometry.Leave(&point, s.Direction), s.Direction
+	}
+	return false
+}
+
+func (s *shot) note(hit *geometry.Hit, point *geometry.Point, ratio float32) {
+	if s.Bends == 0 {
+		s.First, s.Object = point.Position.Sub(s.Origin).Length(), hit.Object
+	}
+	plane := point.Shading.Scale(ratio)
+	if point.Normal.Dot(s.Direction) < 0 {
+		plane = plane.Neg()
+	}
+	s.Planes[s.Bends] = plane
+	s.Curved = s.Curved || !near(point.Shading, point.Normal, 1e-4)
+	s.Bends++
+}
+
+// bend refracts the shot by the shading normal, with ratio the index before over the index beyond.
+// It fails if the light is wholly reflected, or would not get through the triangle itself.
+func (s *shot) bend(sc *table.Scene, hit *geometry.Hit, point *geometry.Point, ratio float32) bool {
+	normal, incoming := point.Shading, s.Direction
+	before, facing := incoming.Dot(normal), incoming.Dot(point.Normal)
+	after := 1 - ratio*ratio*(1-before*before)
+	if after < 1e-8 || before*facing < 1e-10 {
+		return false
+	}
+	after = vec.Sqrt(after)
+	if before < 0 {
+		after = -after
+	}
+	distance := point.Position.Sub(s.Origin).Length()
+	for range int32(2) {
+		step := s.A.Origin.AddScaled(s.A.Direction, distance)
+		step = step.AddScaled(incoming, -step.Dot(point.Normal)/facing)
+		tilt := geometry.ShadingChange(sc, hit, step)
+		change := s.A.Direction.Dot(normal) + incoming.Dot(tilt)
+		turn := s.A.Direction.Scale(ratio).AddScaled(tilt, after-ratio*before).AddScaled(normal, ratio*change*(ratio*before/after-1))
+		s.A = s.B
+		s.B = differential{Origin: step, Direction: turn}
+	}
+	s.Origin, s.Direction = point.Position, incoming.Scale(ratio).AddScaled(normal, after-ratio*before).Unit()
+	return s.Direction.Dot(point.Normal)*facing > 0
+}
+
+// miss returns the way from the shot to the target across its last leg, and how the shot moves there as its first
+// direction turns about each axis.
+func (s *shot) miss(target Target) (vec.V3, vec.V3, vec.V3) {
+	if target.Distant {
+		return target.Point.Sub(s.Direction), s.A.Direction, s.B.Direction
+	}
+	toLight := target.Point.Sub(s.Origin)
+	along := toLight.Dot(s.Direction)
+	return toLight.AddScaled(s.Direction, -along), s.A.Origin.AddScaled(s.A.Direction, along), s.B.Origin.AddScaled(s.B.Direction, along)
+}
