@@ -1,0 +1,185 @@
+package wgslgen
+
+import (
+	"fmt"
+	"go/types"
+	"strings"
+)
+
+// The two headers are uniform buffers that hold a Scene and a Work, laid out by words.
+const (
+	sceneHeader = "scene"
+	workHeader  = "work"
+)
+
+// writableBuffer is the one buffer that the kernel writes. It is an array<u32>, since a store to one component of a
+// vector may rewrite the others; every other buffer is an array<vec4<u32>>.
+const writableBuffer = "sums"
+
+// address is word 4 quad + word + offset of a buffer. The parts are kept apart because, while word is absent, the
+// place of the value within its 16-byte quads is known, and it is read by whole quads. Every slice starts on a quad.
+type address struct {
+	buffer     string
+	quad, word string // WGSL expressions, or "" for zero
+	offset     int
+	label      string // what lies there, for naming the function that reads it
+}
+
+// shape is what is known of an address while translating. The rest is one number at run time, counted in unit.
+type shape struct {
+	buffer string
+	unit   unit
+	offset int
+}
+
+type unit int
+
+const (
+	noUnit unit = iota // the address is a constant
+	quadUnit
+	wordUnit
+)
+
+// split returns an address's shape and the expression for its number.
+func (a address) split() (shape, string) {
+	switch {
+	case a.word != "":
+		return shape{a.buffer, wordUnit, 0}, a.inWords()
+	case a.quad != "":
+		return shape{a.buffer, quadUnit, a.offset % 4}, plus(a.quad, term(a.offset/4))
+	}
+	return shape{a.buffer, noUnit, a.offset}, ""
+}
+
+func (a address) inWords() string { return plus(times(a.quad, 4), a.word, term(a.offset)) }
+
+// join is the inverse of split.
+func (s shape) join(number string, t types.Type) *address {
+	a := &address{buffer: s.buffer, offset: s.offset, label: "_" + typeLabel(t)}
+	switch {
+	case s.unit == quadUnit:
+		a.quad = number
+	case s.unit == wordUnit:
+		a.word = number
+	case a.label == "_Scene" || a.label == "_Work":
+		a.label = ""
+	}
+	return a
+}
+
+// advance moves an address on by index elements of that many words.
+func (a address) advance(index string, stride int) *address {
+	if stride%4 == 0 && a.word == "" {
+		a.quad = plus(a.quad, times(index, stride/4))
+	} else {
+		a.word = plus(a.word, times(index, stride))
+	}
+	return &a
+}
+
+func term(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return unsigned(n)
+}
+
+func times(factor string, n int) string {
+	if factor == "" || n == 1 {
+		return factor
+	}
+	return "(" + factor + " * " + unsigned(n) + ")"
+}
+
+// plus adds the terms that are not "".
+func plus(terms ...string) string {
+	var present []string
+	for _, term := range terms {
+		if term != "" {
+			present = append(present, term)
+		}
+	}
+	switch len(present) {
+	case 0:
+		return "0u"
+	case 1:
+		return present[0]
+	}
+	return "(" + strings.Join(present, " + ") + ")"
+}
+
+// accessor identifies a function that reads or writes a buffer.
+type accessor struct {
+	buffer, label, typeName string
+	hasQuad, hasWord, store bool
+	offset                  int
+}
+
+// access returns the key of the function that reaches a, its parameters, the arguments for them,
+// and the address in terms of the parameters.
+func (m *module) access(a address, t types.Type) (key accessor, parameters, arguments []string, inner address) {
+	key = accessor{a.buffer, a.label, m.typeName(t), a.quad != "", a.word != "", false, a.offset}
+	if a.quad != "" {
+		parameters, arguments, a.quad = append(parameters, "quad: u32"), append(arguments, a.quad), "quad"
+	}
+	if a.word != "" {
+		parameters, arguments, a.word = append(parameters, "word: u32"), append(arguments, a.word), "word"
+	}
+	return key, parameters, arguments, a
+}
+
+// load returns an expression for the value at an address.
+func (m *module) load(a address, t types.Type) string {
+	if feature := m.features[a.offset]; feature != "" && a.buffer == sceneHeader && a.quad+a.word == "" && scalarName(t) != "" {
+		return feature
+	}
+	key, parameters, arguments, inner := m.access(a, t)
+	name := m.declare(key, a.buffer+a.label, func(name string) string {
+		var body strings.Builder
+		fmt.Fprintf(&body, "fn %s(%s) -> %s {\n", name, strings.Join(parameters, ", "), key.typeName)
+		value := m.assemble(t, inner.fetch(words(t), &body))
+		fmt.Fprintf(&body, "\treturn %s;\n}", value)
+		return body.String()
+	})
+	return callText(name, arguments)
+}
+
+// fetch returns expressions for count words, after writing any statements that they need.
+func (a address) fetch(count int, body *strings.Builder) []string {
+	fetched := make([]string, count)
+	for i := range fetched {
+		switch {
+		case a.buffer == writableBuffer:
+			fetched[i] = fmt.Sprintf("%s_buffer[%s]", a.buffer, bare(a.inWords()))
+		case a.word != "":
+			word := plus(a.word, term(a.offset))
+			fetched[i] = fmt.Sprintf("%s_buffer[%s][%s & 3u]", a.buffer, bare(plus(a.quad, "("+word+" >> 2u)")), word)
+		default:
+			if i == 0 || a.offset%4 == 0 {
+				fmt.Fprintf(body, "\tlet q%d = %s_buffer[%s];\n", a.offset/4, a.buffer, bare(plus(a.quad, term(a.offset/4))))
+			}
+			fetched[i] = fmt.Sprintf("q%d.%c", a.offset/4, "xyzw"[a.offset%4])
+		}
+		a.offset++
+	}
+	return fetched
+}
+
+// store returns a call that writes value at an address.
+func (m *module) store(a address, t types.Type, value string) string {
+	if a.buffer != writableBuffer {
+		m.refuse("the scene is read-only")
+	}
+	key, parameters, arguments, inner := m.access(a, t)
+	key.store = true
+	name := m.declare(key, a.buffer+a.label+"_store", func(name string) string {
+		var body strings.Builder
+		fmt.Fprintf(&body, "fn %s(%s) {\n", name, strings.Join(append(parameters, "value: "+key.typeName), ", "))
+		for _, word := range disassemble(t, "value") {
+			fmt.Fprintf(&body, "\t%s_buffer[%s] = %s;\n", a.buffer, bare(inner.inWords()), word)
+			inner.offset++
+		}
+		return body.String() + "}"
+	})
+	return callText(name, append(arguments, value))
+}
