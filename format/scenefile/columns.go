@@ -1,0 +1,122 @@
+package scenefile
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+// poseColumns matches the headings of frame, position, look_at and up, in that
+// order, once all but their letters are gone.
+var poseColumns = func() []*regexp.Regexp {
+	all := []*regexp.Regexp{regexp.MustCompile(`^(f|frame.*)$`)}
+	for _, vector := range []string{"|p|c|pos|position|cam|camera|eye|loc|location", "l|t|at|look|lookat|target", "u|up"} {
+		for _, axis := range "xyz" {
+			all = append(all, regexp.MustCompile("^("+vector+")"+string(axis)+"m?$"))
+		}
+	}
+	return all
+}()
+
+var notLetter = regexp.MustCompile(`[^a-z]`)
+
+// poseOrder returns the column of each of a pose's numbers: by heading if the
+// header names them, else by place.
+func (s *sheet) poseOrder() ([]int, error) {
+	first := s.rows[0]
+	var named []int
+	inPlace := true
+	for place, pattern := range poseColumns {
+		column := slices.IndexFunc(s.header, func(heading string) bool {
+			return pattern.MatchString(notLetter.ReplaceAllString(strings.ToLower(heading), ""))
+		})
+		if column >= 0 && len(s.header) == len(first.numbers) {
+			inPlace = inPlace && column == place
+			if len(named) == place {
+				named = append(named, column)
+			}
+		}
+	}
+	switch columns := len(first.numbers); {
+	case len(named) == 10 || len(named) == 7 && columns == 7:
+		return named, nil
+	case columns != 10 && columns != 7:
+		return nil, s.errorf(first, "has %d columns, but a pose has 10: frame, then x, y and z of position, look_at and up (which may be left out)", columns)
+	case !inPlace:
+		return nil, s.errorf(first, "the header does not follow the order frame, position, look_at, up; reorder the columns, or head them frame, position_x ... look_at_x ... up_z")
+	default:
+		return []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}[:columns], nil
+	}
+}
+
+// sortBy orders the rows by a column whose values must all differ.
+func (s *sheet) sortBy(column int, what string) error {
+	slices.SortStableFunc(s.rows, func(a, b row) int { return cmp.Compare(a.numbers[column], b.numbers[column]) })
+	for i, r := range s.rows[1:] {
+		if earlier := s.rows[i]; earlier.numbers[column] == r.numbers[column] {
+			return s.errorf(r, "%s %g is also on line %d", what, r.numbers[column], earlier.line)
+		}
+	}
+	return nil
+}
+
+func (s *sheet) poses() ([]scene.Pose, error) {
+	order, err := s.poseOrder()
+	if err != nil {
+		return nil, err
+	}
+	if err := s.sortBy(order[0], "frame"); err != nil {
+		return nil, err
+	}
+	poses := make([]scene.Pose, len(s.rows))
+	for i, r := range s.rows {
+		var n [10]float64
+		for place, column := range order {
+			n[place] = r.numbers[column]
+		}
+		pose := scene.Pose{Frame: int(n[0]), Position: scene.V(n[1], n[2], n[3]), LookAt: scene.V(n[4], n[5], n[6]), Up: scene.V(n[7], n[8], n[9])}
+		view := pose.LookAt.Sub(pose.Position).Unit()
+		switch {
+		case n[0] != math.Trunc(n[0]) || math.Abs(n[0]) > math.MaxInt32:
+			return nil, s.errorf(r, "the frame must be a whole number of at most nine digits, not %g", n[0])
+		case view == scene.Vec{}:
+			return nil, s.errorf(r, "look_at equals position, so the camera has no direction")
+		case len(order) == 10 && view.Cross(pose.Up.Unit()).Length() < 1e-9:
+			return nil, s.errorf(r, "up is zero or lies along the direction of view")
+		}
+		poses[i] = pose
+	}
+	return poses, nil
+}
+
+func (s *sheet) phaseTable() ([]scene.PhaseSample, error) {
+	columns := len(s.rows[0].numbers)
+	if columns != 2 && columns != 4 {
+		return nil, s.errorf(s.rows[0], "has %d columns, but a phase function has degrees and then one value, or red, green and blue", columns)
+	}
+	if err := s.sortBy(0, "angle"); err != nil {
+		return nil, err
+	}
+	samples := make([]scene.PhaseSample, len(s.rows))
+	for i, r := range s.rows {
+		n := r.numbers
+		switch {
+		case n[0] < 0 || n[0] > 180:
+			return nil, s.errorf(r, "the angle must be from 0 to 180 degrees, not %g", n[0])
+		case slices.Min(n) < 0:
+			return nil, s.errorf(r, "a phase function must not be negative")
+		case columns == 2:
+			samples[i] = scene.PhaseSample{Angle: n[0], Value: scene.Gray(n[1])}
+		default:
+			samples[i] = scene.PhaseSample{Angle: n[0], Value: scene.RGB(n[1], n[2], n[3])}
+		}
+	}
+	if last := s.rows[len(s.rows)-1]; last.numbers[0] < 3.2 {
+		return nil, s.errorf(last, "the angles end at %g, so they look like radians or cosines; give degrees", last.numbers[0])
+	}
+	return samples, nil
+}
