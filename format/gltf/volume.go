@@ -9,8 +9,8 @@ import (
 )
 
 // darkest stands for a zero in an attenuation colour, whose coefficient would be
-// infinite. A tenth of the attenuation distance still leaves only 0.1%.
-const darkest = 1e-30
+// infinite. A tenth of the attenuation distance leaves only 0.02%.
+const darkest = 0x1p-126
 
 // volume makes a material with any thickness the boundary of a solid. The
 // attenuation distance is in world space, so a node's scale does not touch it.
