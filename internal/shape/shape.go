@@ -17,6 +17,15 @@ type Cache struct {
 	smoothed   memo[*scene.Mesh, *scene.Mesh]
 	reversed   memo[*scene.Mesh, *scene.Mesh]
 	enclosures memo[*scene.Mesh, Enclosure]
+	waters     memo[moment, Tessellation]
+}
+
+// moment is all that a mesh of water depends on.
+type moment struct {
+	kind                                               scene.ShapeType
+	size                                               scene.Vec
+	windSpeed, windDirection, tile, level, depth, time float64
+	seed, resolution                                   int
 }
 
 // Mesh tessellates a valid shape at a time.
@@ -29,12 +38,28 @@ func (c *Cache) Mesh(s *scene.Shape, time float64) Tessellation {
 	case scene.ShapeRectangle:
 		// Any height would do. This one keeps the transform as near a similarity as it can be.
 		return Tessellation{Mesh: c.units.get(s.Type, Rectangle), ToShape: scene.Scaling(scene.V(s.Size.X, s.Size.X, s.Size.Z))}
+	case scene.ShapeWaves, scene.ShapeOcean:
+		return c.water(s, time)
 	}
 	mesh := s.Mesh
 	if s.Smooth && len(mesh.Normals) == 0 {
 		mesh = c.smoothed.get(mesh, func() *scene.Mesh { return Smoothed(s.Mesh) })
 	}
 	return Tessellation{Mesh: mesh, ToShape: scene.Identity()}
+}
+
+func (c *Cache) water(s *scene.Shape, time float64) Tessellation {
+	key := moment{s.Type, s.Size, s.WindSpeed, s.WindDirection, s.Tile, s.Level, s.Depth, time, s.Seed, s.Resolution}
+	if s.WindSpeed == 0 {
+		key.time = 0
+	}
+	return c.waters.get(key, func() Tessellation {
+		if s.Type == scene.ShapeWaves {
+			return Tessellation{Mesh: Waves(s, time), ToShape: scene.Identity()}
+		}
+		tile, period := OceanTile(s, time)
+		return Tessellation{tile, scene.Translation(scene.Vec{Y: s.Level}), period}
+	})
 }
 
 // Enclosure is [Enclose], remembered.
@@ -59,6 +84,7 @@ func (c *Cache) Sweep() {
 	c.smoothed.sweep()
 	c.reversed.sweep()
 	c.enclosures.sweep()
+	c.waters.sweep()
 }
 
 // memo is a map whose entries last until two sweeps pass without their being asked for.
