@@ -154,11 +154,12 @@ func chooseRecipes(objects []Object, moved map[*scene.Mesh]bool) []recipe {
 
 // invertible reports whether float32 rays survive the trip into a transform's space.
 func invertible(m scene.Matrix) bool {
-	size := func(m scene.Matrix) float64 {
-		return max(m.Column(0).Length(), m.Column(1).Length(), m.Column(2).Length())
-	}
-	forward, back := size(m), size(m.Inverse())
+	forward, back := longestAxis(m), longestAxis(m.Inverse())
 	return forward*back < 1e3 && forward < 1e9 && back < 1e9
+}
+
+func longestAxis(m scene.Matrix) float64 {
+	return max(m.Column(0).Length(), m.Column(1).Length(), m.Column(2).Length())
 }
 
 func (b *Builder) buildPieces(ctx context.Context, recipes []recipe) (map[recipe]*piece, error) {

@@ -74,6 +74,7 @@ func assemble(ctx context.Context, objects []Object, recipes []recipe, pieces ma
 			w.bounds[i] = heights.transformed(&placed.ToWorld)
 		case r.shared:
 			placed.Placing = table.Instanced
+			placed.Offset = float32(object.ToWorld.Column(3).Length() * longestAxis(object.ToWorld.Inverse()))
 			shared[r], c.object = c, table.None
 			w.bounds[i] = c.boundsUnder(&placed.ToWorld, 0, openLevels)
 			if reach := w.bounds[i].magnitude().Greatest(); !(reach <= farthest) {

@@ -6,5 +6,9 @@ import "github.com/tyndall-render/tyndall/internal/kernel/table"
 //
 //wgsl:as walkInGo
 func walk(sc *table.Scene, root uint32, ray *Ray, anyHit bool, skip *unseen, hit *Hit) {
-	walkInGo(sc, root, ray, anyHit, skip, hit)
+	if hasAVX2 {
+		walkAVX2(&sc.Geometry, root, ray, anyHit, skip, hit)
+	} else {
+		walkInGo(sc, root, ray, anyHit, skip, hit)
+	}
 }

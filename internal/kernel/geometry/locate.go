@@ -36,7 +36,7 @@ func Locate(sc *table.Scene, ray *Ray, hit *Hit, point *Point) {
 	side := vec.Sqrt(ab.Dot(ab) + ac.Dot(ac))
 	reach := a.Length() + side
 	u, v := hit.U, hit.V
-	margin := 4 * Rounding * reach
+	margin := 2 * Rounding * (reach + side + object.Offset)
 	if near := 2 * margin * side; u*twiceArea < near || v*twiceArea < near || (1-u-v)*twiceArea < near {
 		u, v = awayFromEdges(u, v, ab, ac, margin/max(twiceArea, 1e-30))
 	}
@@ -47,7 +47,7 @@ func Locate(sc *table.Scene, ray *Ray, hit *Hit, point *Point) {
 	} else if 64*hit.T < reach && 64*ray.Origin.Length() < reach {
 		// The triangle is vast beside the ray, which therefore knows the place better.
 		onRay := ray.Origin.AddScaled(ray.Direction, hit.T)
-		if onRay.Sub(point.Position).Length() < 16*margin {
+		if onRay.Sub(point.Position).Length() < 32*margin {
 			point.Position = onRay.AddScaled(point.Normal, a.Sub(onRay).Dot(point.Normal))
 		}
 	}

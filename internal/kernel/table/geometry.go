@@ -100,7 +100,7 @@ type Object struct {
 	FirstUV1      uint32
 	FirstColor    uint32
 	FirstTangent  uint32
-	Padding       uint32
+	Offset        float32 // of an instance from the world's origin, in the mesh's units: its points round that coarsely
 }
 
 // Tile is the surface of a wavy ocean: a square mesh that repeats without end.
