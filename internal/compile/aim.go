@@ -1,0 +1,166 @@
+package compile
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tyndall-render/tyndall/internal/kernel/geometry"
+	"github.com/tyndall-render/tyndall/internal/kernel/nest"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+// Throughputs below which paths meet roulette. A sensor may lie many optical depths down, where all that it reads
+// comes by paths that have lost most of their weight.
+const (
+	cameraRoulette = 0.25
+	sensorRoulette = 0.02
+)
+
+// Retarget replaces Tables by a copy with a fresh job of three channels, and returns it for the caller to finish.
+// A device that has loaded the old tables is not disturbed.
+func (c *Compiled) Retarget() *table.Scene {
+	tables := *c.Tables
+	tables.Features.Sensors, tables.Features.Probe, tables.Features.Survey = false, false, false
+	tables.Job = c.job
+	c.Tables = &tables
+	return c.Tables
+}
+
+// AimCamera makes the targets the pixels of a picture, in rows from the top. The camera must be resolved, as by
+// [scene.Scene.CameraAt]; nil stands for the scene's own.
+func (c *Compiled) AimCamera(camera *scene.Camera, width, height int) error {
+	if camera == nil {
+		camera = new(c.scene.CameraAt(c.time))
+	}
+	if width < 1 || height < 1 || width*height >= math.MaxInt32 {
+		return scene.Errorf("", "a picture of %d x %d pixels cannot be made", width, height)
+	}
+	sc := c.Retarget()
+	frame, render := camera.ToWorld(), c.scene.Render.WithDefaults()
+	out := table.Camera{
+		Position: c.Point(camera.Position), Right: Vector(frame.Column(0)), Up: Vector(frame.Column(1)), Forward: Vector(frame.Column(2)).Neg(),
+		Width: uint32(width), Height: uint32(height), LensRadius: float32(camera.Aperture), Focus: float32(camera.FocusDistance),
+	}
+	if render.Filter == scene.FilterBox {
+		out.BoxFilter = 1
+	}
+	w, h := float64(width), float64(height)
+	span := func(left, top, across, down float64) {
+		out.Corner, out.Step = vec.V2{X: float32(left), Y: float32(top)}, vec.V2{X: float32(across / w), Y: float32(-down / h)}
+	}
+	switch k := camera.Intrinsics; {
+	case camera.Projection == scene.Panorama:
+		out.Projection, out.LensRadius = table.Panorama, 0
+		span(-math.Pi, math.Pi/2, 2*math.Pi, math.Pi)
+	case camera.Projection == scene.Orthographic:
+		out.Projection = table.Orthographic
+		span(-camera.Height*w/h/2, camera.Height/2, camera.Height*w/h, camera.Height)
+	case k != nil:
+		span(-(k.CX+0.5)/k.FX, (k.CY+0.5)/k.FY, float64(render.Width)/k.FX, float64(render.Height)/k.FY)
+	default:
+		top := math.Tan(camera.FOV * math.Pi / 360)
+		span(-top*w/h, top, 2*top*w/h, 2*top)
+	}
+	out.Inside = c.inside(out.Position)
+	sc.Features.Probe = sc.Features.Solids && (out.Projection == table.Orthographic || out.LensRadius > 0)
+	sc.Job.Camera, sc.Job.Roulette = out, cameraRoulette
+	return nil
+}
+
+// AddInscatter adds the three channels of [table.Job.Inscatter] to an aimed camera.
+func (c *Compiled) AddInscatter() {
+	tables := *c.Tables
+	tables.Job.Inscatter, tables.Job.Channels = 1, 6
+	c.Tables = &tables
+}
+
+// AimSurvey is AimCamera for the passes: see [table.SurveyChannels].
+func (c *Compiled) AimSurvey(camera *scene.Camera, width, height int) error {
+	if err := c.AimCamera(camera, width, height); err != nil {
+		return err
+	}
+	c.Tables.Features.Survey, c.Tables.Job.Channels = true, table.SurveyChannels
+	for _, object := range c.Objects {
+		c.Tables.Job.Shapes = append(c.Tables.Job.Shapes, uint32(object.Shape+1))
+	}
+	return nil
+}
+
+// AimSensors makes the targets the sensors, [table.Replicas] to each, and returns their names with profiles expanded.
+func (c *Compiled) AimSensors(sensors []*scene.Sensor) ([]string, error) {
+	expanded := scene.ExpandSensors(sensors)
+	if len(expanded) == 0 {
+		return nil, scene.Errorf("", "the scene has no [[sensors]] to read")
+	}
+	names, starts := make([]string, len(expanded)), make([]table.Start, len(expanded))
+	for i, s := range expanded {
+		right, top := scene.Axes(s.Direction, s.Up)
+		start := table.Start{
+			Position: c.Point(s.Position), Direction: Vector(s.Direction), Kind: table.ByCosine,
+			EdgeU: Vector(right.Scale(s.Size[0] / 2)), EdgeV: Vector(top.Scale(s.Size[1] / 2)),
+		}
+		switch {
+		case s.Type == scene.SensorRadiance:
+			start.Kind = table.AlongRay
+		case s.Type == scene.SensorScalarIrradiance && s.Hemisphere:
+			start.Kind = table.OverHalf
+		case s.Type == scene.SensorScalarIrradiance:
+			start.Kind = table.OverSphere
+		}
+		c.liftOffSurface(&start, s.Name)
+		names[i], starts[i] = s.Name, start
+	}
+	c.AimStarts(starts)
+	return names, nil
+}
+
+// AimStarts makes the targets these starts, [table.Replicas] to each. It fills in the solids around them.
+func (c *Compiled) AimStarts(starts []table.Start) {
+	sc := c.Retarget()
+	for i := range starts {
+		s := &starts[i]
+		s.Inside = c.inside(s.Position)
+		sc.Features.Probe = sc.Features.Probe || sc.Features.Solids && (!s.EdgeU.IsZero() || !s.EdgeV.IsZero())
+	}
+	sc.Features.Sensors, sc.Job.Starts, sc.Job.Roulette = true, starts, sensorRoulette
+}
+
+func (c *Compiled) inside(p vec.V3) [4]uint32 {
+	if !c.Tables.Features.Solids {
+		return [4]uint32{}
+	}
+	s := nest.Around(c.Tables, p)
+	return [4]uint32{s.A, s.B, s.C, s.D}
+}
+
+// liftOffSurface moves a sensor that lies on a surface just clear of it, since rounding would otherwise pick its side.
+// It goes to the side that it looks toward, or to the front of an opaque face that it would otherwise be buried in.
+func (c *Compiled) liftOffSurface(start *table.Start, name string) {
+	sc := c.Tables
+	reach := max(start.Position.Abs().Greatest(), float32(c.scale)) / (1 << 12)
+	for _, direction := range []vec.V3{start.Direction, {X: 1}, {Y: 1}, {Z: 1}} {
+		ray := geometry.Ray{Origin: start.Position.AddScaled(direction, reach), Direction: direction.Neg(), Far: 2 * reach}
+		var hit geometry.Hit
+		if geometry.Cast(sc, &ray, false, &hit); hit.Object == table.None {
+			continue
+		}
+		var point geometry.Point
+		nest.Cross(sc, &ray, &hit, &point, &nest.Stack{}, &nest.Stack{})
+		height := start.Position.Sub(point.Position).Dot(point.Normal)
+		if vec.Abs(height) > point.Slack {
+			continue
+		}
+		side, where := float32(1), "in front of"
+		if point.Solid != 0 && start.Direction.Dot(point.Normal) < 0 {
+			side, where = -1, "inside"
+		}
+		start.Position = start.Position.AddScaled(point.Normal, side*2*point.Slack-height)
+		warning := "sensor " + quoted(name) + " lies on " + c.Objects[hit.Object].label + ", and is read just " + where + " it"
+		if !slices.Contains(c.Warnings, warning) {
+			c.Warnings = append(c.Warnings, warning)
+		}
+		return
+	}
+}

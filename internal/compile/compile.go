@@ -1,0 +1,251 @@
+// Package compile turns a scene into the kernel's flat tables. Its subpackages each build one table and keep what is
+// costly between calls, so that an edit rebuilds only what it touches.
+package compile
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tyndall-render/tyndall/internal/compile/lights"
+	"github.com/tyndall-render/tyndall/internal/compile/materials"
+	"github.com/tyndall-render/tyndall/internal/compile/media"
+	"github.com/tyndall-render/tyndall/internal/compile/refractors"
+	"github.com/tyndall-render/tyndall/internal/compile/trees"
+	"github.com/tyndall-render/tyndall/internal/kernel/nest"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+	"github.com/tyndall-render/tyndall/internal/shape"
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+// Compiler compiles scenes, one at a time. Its zero value is ready.
+type Compiler struct {
+	shapes     shape.Cache
+	trees      trees.Builder
+	materials  materials.Builder
+	media      media.Builder
+	refractors refractors.Builder
+	lights     lights.Builder
+	plain      *scene.Material // for shapes that have none
+}
+
+// Compiled is a scene at one time. Aim it before running it.
+type Compiled struct {
+	Tables *table.Scene
+	// Origin is the point of the world that the kernel's coordinates count from.
+	Origin   scene.Vec
+	Objects  []Object // in the order of Tables.Geometry.Objects
+	Warnings []string
+	Summary  Summary
+
+	scene  *scene.Scene
+	time   float64
+	scale  float64        // the size of the scene's finer shapes, in metres
+	job    table.Job      // what every aim has in common
+	warned map[string]int // warnings so far, by kind
+}
+
+// Summary counts what a scene holds.
+type Summary struct {
+	Shapes, Triangles, Solids, Materials, Media, Volumes int
+	Lights, EmissiveTriangles                            int
+	Bounds                                               scene.Box
+	// ResolvedSlopes holds, for each windy sea, the share of Cox and Munk's slope variance that its mesh resolves.
+	ResolvedSlopes []float64
+}
+
+// Compile validates a scene and compiles it at a time on its clock.
+func (c *Compiler) Compile(ctx context.Context, s *scene.Scene, time float64) (*Compiled, error) {
+	if err := s.Validate(); err != nil {
+		return nil, err
+	}
+	flat := s.Flatten(time)
+	out := &Compiled{Tables: &table.Scene{}, scene: s, time: time}
+	out.Objects = c.tessellate(flat.Shapes, time)
+	out.Origin, out.scale = chooseOrigin(s, time, out.Objects, flat.Volumes)
+	for i := range out.Objects {
+		toKernel := scene.Translation(out.Origin.Scale(-1))
+		o := &out.Objects[i]
+		o.ToWorld, o.Placement = toKernel.Mul(o.ToWorld), toKernel.Mul(o.Placement)
+	}
+	solids, err := c.rankSolids(out)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.buildSurfaces(ctx, out, solids); err != nil {
+		return nil, err
+	}
+	if err := c.buildMedia(ctx, out, solids); err != nil {
+		return nil, err
+	}
+	c.buildLights(out, flat.Lights)
+	if err := c.buildRefractors(out); err != nil {
+		return nil, err
+	}
+	c.shapes.Sweep()
+	out.chooseTechniques(flat.Volumes)
+	out.summarize(flat)
+	out.Retarget()
+	return out, ctx.Err()
+}
+
+// buildSurfaces builds the geometry and the materials.
+func (c *Compiler) buildSurfaces(ctx context.Context, out *Compiled, solids []solid) error {
+	list := append(out.scene.AllMaterials(), c.plain)
+	index := make(map[*scene.Material]uint32, len(list))
+	for i, m := range list {
+		index[m] = uint32(i)
+	}
+	placed, uses := make([]trees.Object, len(out.Objects)), make([]materials.Use, len(out.Objects))
+	for i, o := range out.Objects {
+		placed[i] = trees.Object{
+			Mesh: o.Mesh, Plane: o.Mesh == nil, Period: o.Period, ToWorld: o.ToWorld, ToShape: o.toShape,
+			Material: index[o.Material], Solid: o.Solid, Dense: isDense(&o),
+		}
+		uses[i] = materials.Use{Material: index[o.Material], Mesh: o.Mesh, Placement: o.Placement}
+	}
+	geometry, err := c.trees.Build(ctx, placed)
+	if err != nil {
+		return err
+	}
+	shading, err := c.materials.Build(list, uses, out.time, out.scene.Atmosphere.At(out.time))
+	if err != nil {
+		return err
+	}
+	sc := out.Tables
+	sc.Geometry, sc.Shading = geometry.Geometry, shading.Shading
+	geometry.Mark(&sc.Features)
+	shading.Mark(&sc.Features)
+	sc.Features.Solids = len(solids) > 1
+	for i, s := range solids {
+		sc.Geometry.Solids[i].IOR = s.ior
+	}
+	out.warnOfTies(solids)
+	for _, pair := range geometry.Overlaps {
+		out.warn("coincident", "%s and %s have coincident faces, so rounding decides which is seen; move one a little",
+			out.Objects[pair[0]].label, out.Objects[pair[1]].label)
+	}
+	return nil
+}
+
+func (c *Compiler) buildMedia(ctx context.Context, out *Compiled, solids []solid) error {
+	held := make([]*scene.Medium, len(solids))
+	for i, s := range solids {
+		held[i] = s.medium
+	}
+	built, err := c.media.Build(ctx, out.scene, held, out.Origin, out.time)
+	if err != nil {
+		return err
+	}
+	sc := out.Tables
+	sc.Media, out.Warnings = built.Tables, append(out.Warnings, built.Warnings...)
+	built.SetFeatures(&sc.Features)
+	for i, medium := range held {
+		sc.Geometry.Solids[i].Medium = table.None
+		if medium != nil {
+			sc.Geometry.Solids[i].Medium = built.Index[medium]
+		}
+	}
+	return nil
+}
+
+func (c *Compiler) buildLights(out *Compiled, placed []scene.Light) {
+	sc := out.Tables
+	var emitters []lights.Emitter
+	for i, o := range out.Objects {
+		sc.Geometry.Objects[i].FirstLight = table.None
+		// An endless surface cannot be sampled by area; paths still meet it.
+		if e := o.Material.Emission; e.Max() > 0 && !o.isEndless() {
+			emitters = append(emitters, lights.Emitter{Object: uint32(i), Radiance: (e.R + e.G + e.B) / 3})
+		}
+		sc.Features.Emissive = sc.Features.Emissive || o.Material.Emission.Max() > 0
+	}
+	iorAt := func(p vec.V3) float32 {
+		words := out.inside(p)
+		return nest.IOR(sc, &nest.Stack{A: words[0]})
+	}
+	built, firsts := c.lights.Build(sc, placed, &out.scene.Environment, emitters, out.Origin, iorAt)
+	for i, e := range emitters {
+		sc.Geometry.Objects[e.Object].FirstLight = firsts[i]
+	}
+	sc.Lights = built
+	sc.Features.Lamps, sc.Features.SkyImage = len(built.Tree) > 0, len(built.Sky.Texels) > 0
+	out.warnOfLights()
+}
+
+func (c *Compiler) buildRefractors(out *Compiled) error {
+	sc := out.Tables
+	if len(sc.Lights.List) == 0 {
+		return nil
+	}
+	// With one index throughout, every boundary is invisible.
+	if !slices.ContainsFunc(sc.Geometry.Solids, func(s table.Solid) bool { return s.IOR != 1 }) {
+		return nil
+	}
+	var objects []refractors.Object
+	for i, o := range out.Objects {
+		if o.Solid != 0 && sc.Shading.Materials[sc.Geometry.Objects[i].Material].Flags&table.Connectable != 0 {
+			objects = append(objects, refractors.Object{
+				Mesh: o.Mesh, ToWorld: o.ToWorld, IOR: sc.Geometry.Solids[o.Solid].IOR, Index: uint32(i), Period: o.Period,
+			})
+		}
+	}
+	if len(objects) > 0 {
+		sc.Refractors, sc.Features.Refraction = c.refractors.Build(objects), true
+	}
+	if len(sc.Refractors.Nodes) > table.MaxRefractorNodes {
+		return scene.Errorf("", "the smooth solids need %d tree nodes, over the limit of %d; use coarser meshes", len(sc.Refractors.Nodes), table.MaxRefractorNodes)
+	}
+	return nil
+}
+
+// chooseTechniques sets the job's limits, and turns on the sampling techniques that this scene can gain from.
+func (c *Compiled) chooseTechniques(volumes []scene.PlacedVolume) {
+	sc := c.Tables
+	limit := func(given *int) uint32 {
+		if given == nil {
+			return table.None
+		}
+		return uint32(min(*given, 1<<31))
+	}
+	c.job = table.Job{Channels: 3, MaxBounces: limit(c.scene.Render.MaxBounces), MaxScatters: limit(c.scene.Render.MaxScatters)}
+	for _, placed := range volumes {
+		switch placed.Volume.Field.Type {
+		case scene.FieldGrid, scene.FieldNoise, scene.FieldFilaments, scene.FieldTubes:
+			c.job.Patchy = 1
+		default:
+		}
+	}
+	hasSun := slices.ContainsFunc(sc.Lights.List[:sc.Lights.Distant], func(l table.Light) bool { return l.Kind == table.SunLight })
+	for _, medium := range sc.Media.List {
+		if !medium.Scattering.IsZero() && sc.Features.Media {
+			sc.Features.Gathering = sc.Features.Lamps || sc.Lights.Distant > 0 && c.job.Patchy == 0
+			sc.Features.Guiding = sc.Features.Guiding || hasSun && medium.Peaked != 0
+		}
+	}
+}
+
+func (c *Compiled) summarize(flat scene.Flat) {
+	c.Summary = Summary{
+		Shapes: len(flat.Shapes), Solids: len(c.Tables.Geometry.Solids) - 1, Volumes: len(flat.Volumes), Lights: len(flat.Lights),
+		Materials: len(c.scene.AllMaterials()), Media: len(c.scene.AllMedia()), Bounds: c.scene.Bounds(c.time),
+	}
+	for _, placed := range flat.Shapes {
+		if placed.Shape.WindSpeed > 0 {
+			resolved, whole := shape.ResolvedSlope(placed.Shape)
+			c.Summary.ResolvedSlopes = append(c.Summary.ResolvedSlopes, resolved/whole)
+		}
+	}
+	for _, object := range c.Tables.Geometry.Objects {
+		c.Summary.Triangles += int(object.Triangles)
+		if object.FirstLight != table.None {
+			c.Summary.EmissiveTriangles += int(object.Triangles)
+		}
+	}
+}
+
+// Point takes a point of the world to the kernel's coordinates.
+func (c *Compiled) Point(p scene.Vec) vec.V3 { return Vector(p.Sub(c.Origin)) }
+
+// Vector rounds a vector to the kernel's precision.
+func Vector(v scene.Vec) vec.V3 { return vec.V3{X: float32(v.X), Y: float32(v.Y), Z: float32(v.Z)} }

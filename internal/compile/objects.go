@@ -1,0 +1,105 @@
+package compile
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+// Object is one placed mesh. An ocean with a floor makes two.
+type Object struct {
+	Shape     int         // its place among the scene's flattened shapes
+	Mesh      *scene.Mesh // nil: an endless level plane
+	Period    float64     // if the mesh is an ocean's tile
+	Material  *scene.Material
+	Solid     uint32
+	ToWorld   scene.Matrix // from the mesh's space to the kernel's
+	Placement scene.Matrix // from the shape's space to the kernel's
+
+	toShape scene.Matrix
+	node    meshNode  // shared by the primitives of one glTF node
+	label   string    // how a warning names it
+	bounds  scene.Box // in the world, before the origin is moved
+}
+
+type meshNode struct {
+	model  *scene.Model
+	matrix *scene.Matrix
+}
+
+func (o *Object) isEndless() bool { return o.Mesh == nil || o.Period > 0 }
+
+func (c *Compiler) tessellate(shapes []scene.PlacedShape, time float64) []Object {
+	if c.plain == nil {
+		c.plain = scene.NewMaterial()
+	}
+	objects := make([]Object, 0, len(shapes))
+	meshBounds := map[*scene.Mesh]scene.Box{}
+	for i, placed := range shapes {
+		s := placed.Shape
+		built := c.shapes.Mesh(s, time)
+		o := Object{
+			Shape: i, Mesh: built.Mesh, Period: built.Period, Material: cmp.Or(placed.Material, c.plain),
+			ToWorld: placed.ToWorld.Mul(built.ToShape), Placement: placed.ToWorld, toShape: built.ToShape,
+			node: meshNode{placed.Model, s.Matrix}, label: fmt.Sprintf("shapes[%d]", i),
+		}
+		if name := cmp.Or(s.Name, s.Node); name != "" {
+			o.label = "shape " + quoted(name)
+		} else if placed.Model != nil {
+			o.label = "a mesh of " + quoted(placed.Model.File)
+		}
+		if !o.isEndless() {
+			if _, known := meshBounds[o.Mesh]; !known {
+				meshBounds[o.Mesh] = o.Mesh.Bounds()
+			}
+			o.bounds = meshBounds[o.Mesh].Transformed(o.ToWorld)
+		}
+		objects = append(objects, o)
+		if s.Type == scene.ShapeOcean && s.Depth > 0 {
+			objects = append(objects, Object{
+				Shape: i, Material: cmp.Or(s.Floor, c.plain), Placement: placed.ToWorld, label: "the floor of " + o.label,
+				ToWorld: scene.Translation(placed.ToWorld.Point(scene.Vec{Y: s.Level - s.Depth})),
+			})
+		}
+	}
+	return objects
+}
+
+func quoted(name string) string { return strconv.Quote(name) }
+
+// chooseOrigin puts the kernel's origin among the scene's smallest things, which need float32's precision most, and
+// returns their size. It snaps to a coarse grid, so it is zero for most scenes and rarely moves in an animation.
+func chooseOrigin(s *scene.Scene, time float64, objects []Object, volumes []scene.PlacedVolume) (scene.Vec, float64) {
+	var sum scene.Vec
+	var sizes, weights float64
+	include := func(centre scene.Vec, size float64) {
+		if size > 0 {
+			weight := 1 / (size * size)
+			sum, sizes, weights = sum.Add(centre.Scale(weight)), sizes+size*weight, weights+weight
+		}
+	}
+	for _, o := range objects {
+		if !o.isEndless() && !o.bounds.Empty() {
+			include(o.bounds.Min.Add(o.bounds.Max).Scale(0.5), o.bounds.Max.Sub(o.bounds.Min).Length())
+		}
+	}
+	for _, v := range volumes {
+		include(v.ToWorld.Column(3), v.ToWorld.Direction(v.Volume.Size).Length())
+	}
+	if weights == 0 {
+		if len(s.Sensors) > 0 {
+			include(s.Sensors[0].Position, 1)
+		} else if len(objects) > 0 {
+			include(s.CameraAt(time).Position, 1)
+		} else {
+			return scene.Vec{}, 1
+		}
+	}
+	size := sizes / weights
+	cell := math.Exp2(math.Ceil(math.Log2(16 * size)))
+	snap := func(x float64) float64 { return cell * math.Round(x/weights/cell) }
+	return scene.Vec{X: snap(sum.X), Y: snap(sum.Y), Z: snap(sum.Z)}, size
+}

@@ -1,0 +1,116 @@
+package compile
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/tyndall-render/tyndall/internal/kernel/nest"
+	"github.com/tyndall-render/tyndall/internal/shape"
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+// solid is the inside of one object, or of a few that close each other.
+type solid struct {
+	faces    []*Object
+	medium   *scene.Medium
+	priority int
+	ior      float32
+}
+
+// sameIndex is the relative difference below which two indices of refraction are taken for one. Such a boundary
+// reflects under 1e-8 of the light that meets it head on, and float32 cannot solve for a path through it.
+const sameIndex = 1e-4
+
+// rankSolids numbers the solids by priority and then by their order in the scene. The first is the vacuum.
+func (c *Compiler) rankSolids(out *Compiled) ([]solid, error) {
+	solids := []solid{{priority: math.MinInt, ior: 1}}
+	type substance struct {
+		node       meshNode
+		ior        float64
+		extinction scene.Color
+	}
+	unfinished := map[substance]int{}
+	for i := range out.Objects {
+		o := &out.Objects[i]
+		if !o.Material.IsSolid() {
+			continue
+		}
+		s, key := solid{faces: []*Object{o}, medium: o.Material.Medium, ior: float32(o.Material.IOR)}, substance{node: o.node, ior: o.Material.IOR}
+		if s.medium != nil {
+			s.priority, key.extinction = s.medium.Priority, s.medium.Extinction()
+		}
+		// A glTF solid that is part frosted and part clear comes as open primitives of one node.
+		if o.node.model != nil && c.shapes.Enclosure(o.Mesh) == shape.Open {
+			if at, found := unfinished[key]; found {
+				solids[at].faces = append(solids[at].faces, o)
+				continue
+			}
+			unfinished[key] = len(solids)
+		}
+		solids = append(solids, s)
+	}
+	for _, s := range solids[1:] {
+		c.checkEnclosure(out, s.faces)
+	}
+	if len(solids)-1 > nest.MaxSolids {
+		return nil, scene.Errorf("", "the scene has %d solids, over the limit of %d; join those of one material into one mesh", len(solids)-1, nest.MaxSolids)
+	}
+	slices.SortStableFunc(solids, func(a, b solid) int { return cmp.Compare(a.priority, b.priority) })
+	for i := 1; i < len(solids); i++ {
+		for _, o := range solids[i].faces {
+			o.Solid = uint32(i)
+		}
+	}
+	mergeIndices(solids)
+	return solids, nil
+}
+
+// checkEnclosure warns of a solid that has no inside, and turns one that is inside out.
+func (c *Compiler) checkEnclosure(out *Compiled, faces []*Object) {
+	if faces[0].isEndless() {
+		return
+	}
+	enclosure := c.shapes.Enclosure(faces[0].Mesh)
+	if len(faces) > 1 {
+		meshes := make([]*scene.Mesh, len(faces))
+		for i, o := range faces {
+			meshes[i] = o.Mesh
+		}
+		enclosure = shape.Enclose(meshes...)
+	}
+	switch enclosure {
+	case shape.Open:
+		out.warn("open", "%s bounds a solid but its mesh is open, so its medium leaks; close the mesh, or drop medium and solid to make it a thin sheet", faces[0].label)
+	case shape.InsideOut:
+		out.warn("inside-out", "%s bounds a solid but is inside out; its faces have been reversed", faces[0].label)
+		for _, o := range faces {
+			o.Mesh = c.shapes.Reversed(o.Mesh)
+		}
+	case shape.Closed:
+	}
+}
+
+// mergeIndices makes nearly equal indices equal, so that the kernel can compare them exactly.
+func mergeIndices(solids []solid) {
+	distinct := []float32{1}
+	for i := range solids {
+		ior := solids[i].ior
+		at, _ := slices.BinarySearch(distinct, ior*(1-1.01*sameIndex))
+		if at < len(distinct) && distinct[at] <= ior*(1+1.01*sameIndex) {
+			solids[i].ior = distinct[at]
+		} else {
+			distinct = slices.Insert(distinct, at, ior)
+		}
+	}
+}
+
+// isDense reports whether paths scatter so often inside an object that a map of its empty space pays.
+func isDense(o *Object) bool {
+	const denseThickness = 16 // optical depths across
+	if o.Solid == 0 || o.Material.Medium == nil || o.isEndless() {
+		return false
+	}
+	size := o.bounds.Max.Sub(o.bounds.Min)
+	return o.Material.Medium.Scattering().Max()*min(size.X, size.Y, size.Z) > denseThickness
+}

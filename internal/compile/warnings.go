@@ -1,0 +1,66 @@
+package compile
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+)
+
+// warningsOfAKind is how many warnings of one kind are spelled out.
+const warningsOfAKind = 3
+
+func (c *Compiled) warn(kind, format string, args ...any) {
+	if c.warned == nil {
+		c.warned = map[string]int{}
+	}
+	c.warned[kind]++
+	if count := c.warned[kind]; count <= warningsOfAKind {
+		c.Warnings = append(c.Warnings, fmt.Sprintf(format, args...))
+	} else if count == warningsOfAKind+1 {
+		c.Warnings[len(c.Warnings)-1] += " (and more like it)"
+	}
+}
+
+// warnOfTies finds solids of equal priority and different substance whose boxes overlap.
+func (c *Compiled) warnOfTies(solids []solid) {
+	// Each solid is compared with this many before it, so that the time stays linear.
+	const neighbours = 256
+	boxes := c.Tables.Geometry.Solids
+	for i := 2; i < len(solids); i++ {
+		for j := i - 1; j > max(0, i-neighbours) && solids[j].priority == solids[i].priority; j-- {
+			a, b := &boxes[i], &boxes[j]
+			if solids[i].medium == solids[j].medium && a.IOR == b.IOR {
+				continue
+			}
+			// The boxes are generous, so those of solids that merely touch overlap a little.
+			smaller := min(a.High.Sub(a.Low).Least(), b.High.Sub(b.Low).Least())
+			if a.High.Min(b.High).Sub(a.Low.Max(b.Low)).Least() > smaller/50 {
+				c.warn("tie", "%s and %s have the same priority, so the first, which is listed later, fills any overlap; give their media priorities to choose",
+					solids[i].faces[0].label, solids[j].faces[0].label)
+				break
+			}
+		}
+	}
+}
+
+func (c *Compiled) warnOfLights() {
+	sc, s := c.Tables, c.scene
+	glows := sc.Features.Emissive || s.Environment.Radiance.Max() > 0
+	for _, medium := range s.AllMedia() {
+		glows = glows || medium.Emission.Max() > 0
+	}
+	for _, volume := range s.Volumes {
+		glows = glows || volume.Glow != nil || volume.Field.Glow > 0
+	}
+	if len(sc.Lights.List) == 0 && !glows {
+		c.warn("dark", "the scene has no light, so it is black; add [[lights]] or an [environment]")
+	}
+	// An ocean alone has no paths that connections miss by more than a wave's reflection.
+	encloses := slices.ContainsFunc(c.Objects, func(o Object) bool {
+		return o.Solid != 0 && !o.isEndless() && sc.Geometry.Solids[o.Solid].IOR != 1
+	})
+	if encloses && slices.ContainsFunc(sc.Lights.List, func(l table.Light) bool { return l.Size == 0 && l.Kind != table.TriangleLight }) {
+		c.warn("zero-size", "a light of zero size loses the paths that both reflect and refract on their way from it; give it a radius or an angle to keep them")
+	}
+}

@@ -1,0 +1,283 @@
+package path
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/bsdf"
+	"github.com/tyndall-render/tyndall/internal/kernel/geometry"
+	"github.com/tyndall-render/tyndall/internal/kernel/light"
+	"github.com/tyndall-render/tyndall/internal/kernel/manifold"
+	"github.com/tyndall-render/tyndall/internal/kernel/nest"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// Bits of vertex.Pending. A vertex tries one distant light and one lamp, and each by every way that could reach it.
+const (
+	byStraight   = 1
+	bySearch     = 2 // one refraction, or one reflection
+	bySecondRoot = 4
+	byChain      = 8
+	ways         = 15
+	toDistant    = 16
+	toLamp       = 32
+)
+
+const (
+	// wideLight is the solid angle, in steradians, above which sampled paths find a light through an interface
+	// more cheaply than connections do.
+	wideLight = 0.5
+	// faint is the share of the light gathered so far below which a connection meets roulette before it is traced.
+	faint = 0.05
+)
+
+// beginVertex sets the vertex up to be connected, with the given chance, and then left.
+func beginVertex(sc *table.Scene, p *Path, chance float32) {
+	v := &p.Vertex
+	v.Beside = false
+	v.Smooth = chance == 0
+	v.Pending = 0
+	if chance >= 1 || chance > 0 && p.Random.Next() < chance {
+		v.Weight = p.Flight.Weight.Scale(1 / chance)
+		v.Pending = lightKinds(sc)
+	}
+	resume(p)
+}
+
+func lightKinds(sc *table.Scene) uint32 {
+	kinds := uint32(0)
+	if sc.Lights.Distant > 0 {
+		kinds = toDistant
+	}
+	if sc.Features.Lamps {
+		kinds |= toLamp
+	}
+	return kinds
+}
+
+// depthChance returns the chance that a scattering deep in a dense solid is connected. No connection can keep more
+// than exp(-depth) of its light, so this roulette adds little variance.
+func depthChance(sc *table.Scene, p *Path) float32 {
+	if !sc.Features.Solids {
+		return 1
+	}
+	solid := &sc.Geometry.Solids[p.Inside.Top()]
+	if solid.Medium == table.None {
+		return 1
+	}
+	clearance := geometry.Clearance(sc, p.Inside.Top(), p.Vertex.Point.Position)
+	if clearance == 0 || sc.Features.Lamps && holdsLamp(sc, solid) {
+		return 1
+	}
+	return vec.Clamp(2*vec.Exp(-clearance*sc.Media.List[solid.Medium].Extinction.Least()), 1.0/1024, 1)
+}
+
+func holdsLamp(sc *table.Scene, solid *table.Solid) bool {
+	root := &sc.Lights.Tree[0]
+	return root.High.Min(solid.High).Sub(root.Low.Max(solid.Low)).Least() >= 0
+}
+
+// resume picks the stage that follows a connection.
+func resume(p *Path) {
+	switch {
+	case p.Vertex.Pending != 0:
+		p.Stage = connecting
+	case p.Vertex.Beside:
+		p.Stage = gathering
+	default:
+		p.Stage = leaving
+	}
+}
+
+// connect works through what is pending at the vertex until it has a connection worth tracing.
+func connect(sc *table.Scene, p *Path, counters *table.Counters) {
+	v := &p.Vertex
+	for v.Pending != 0 {
+		if v.Pending&ways == 0 {
+			drawLight(sc, p)
+			if v.Pending&ways == 0 {
+				continue
+			}
+		}
+		var root manifold.Root
+		if findRoot(sc, p, &root, counters) && launch(sc, p, &root) {
+			p.Stage = shadowing
+			return
+		}
+	}
+	resume(p)
+}
+
+func drawLight(sc *table.Scene, p *Path) {
+	v := &p.Vertex
+	index, chance, twin := uint32(0), float32(1), uint32(0)
+	if v.Pending&toDistant != 0 {
+		v.Pending &^= toDistant
+		if sc.Lights.Distant > 1 {
+			index, chance = light.ChooseDistant(sc, single(p, forChoice))
+		}
+	} else {
+		v.Pending &^= toLamp
+		twin = 1
+		index = sc.Lights.Tree[0].Light
+		if index == table.None {
+			index, chance = light.ChooseLamp(sc, v.Point.Position, vec.V3{}, single(p, forChoice+1))
+		}
+	}
+	if chance == 0 {
+		return
+	}
+	aimAt(sc, p, index, chance, forLight+twin)
+	if sc.Features.Gathering && v.Kind == inMedium && p.Gather.Kinds&(toDistant<<twin) != 0 {
+		v.Light.Value = v.Light.Value.Scale(1 - gatheredShare(sc, p, index, p.Flight.T))
+	}
+}
+
+// aimAt draws a point on a light and lists the ways to it.
+func aimAt(sc *table.Scene, p *Path, index uint32, chance float32, purpose uint32) {
+	v := &p.Vertex
+	var u vec.V2
+	if sc.Lights.List[index].Size > 0 {
+		u = pair(p, purpose)
+	}
+	light.Draw(sc, index, chance, v.Point.Position, u, &v.Light)
+	if v.Light.Value.IsZero() {
+		return
+	}
+	v.Pending |= byStraight
+	if sc.Features.Refraction && mayBend(sc, &v.Light, v.Point.Position) {
+		v.Pending |= bySearch | byChain
+		v.Through = isTwoSided(p) && p.Random.Next() < 0.5
+	}
+}
+
+func isTwoSided(p *Path) bool { return p.Vertex.Kind == onSurface && bsdf.Transmits(&p.Vertex.Surface) }
+
+// mayBend reports whether a receiver seeks this point of a light through and off interfaces.
+func mayBend(sc *table.Scene, s *light.Sample, from vec.V3) bool {
+	if sc.Job.Without&table.WithoutBends != 0 || sc.Lights.List[s.Index].IOR == 0 {
+		return false
+	}
+	density := s.Density
+	if !light.IsDistant(sc, s.Index) {
+		offset := s.Point.Sub(from)
+		density *= offset.Dot(offset)
+	}
+	return s.Density == 0 || density*wideLight > 1
+}
+
+// mayGoStraight reports whether a light could be in the same index as a receiver.
+func mayGoStraight(sc *table.Scene, index uint32, inside *nest.Stack) bool {
+	ior := sc.Lights.List[index].IOR
+	return !sc.Features.Solids || ior == 0 || ior == nest.IOR(sc, inside)
+}
+
+func targetOf(sc *table.Scene, s *light.Sample) manifold.Target {
+	return manifold.Target{Point: s.Point, Distant: light.IsDistant(sc, s.Index), IOR: sc.Lights.List[s.Index].IOR}
+}
+
+// toward returns the direction and distance from a point to a light's sample.
+func toward(sc *table.Scene, s *light.Sample, from vec.V3) (vec.V3, float32) {
+	if light.IsDistant(sc, s.Index) {
+		return s.Point, vec.Far
+	}
+	offset := s.Point.Sub(from)
+	distance := max(offset.Length(), 1e-18)
+	return offset.Scale(1 / distance), distance
+}
+
+// setOut gives the shadow the origin and the solids of a ray that leaves the vertex on a direction's side.
+func setOut(sc *table.Scene, p *Path, direction vec.V3) {
+	p.Shadow.Ray.Origin = p.Vertex.Point.Position
+	if p.Vertex.Kind != inMedium {
+		p.Shadow.Ray.Origin = geometry.Leave(&p.Vertex.Point, direction)
+	}
+	p.Shadow.Inside = p.Inside
+	if sc.Features.Solids && isThrough(p, direction) {
+		p.Shadow.Inside = p.Vertex.Beyond
+	}
+}
+
+// bendingSide returns the normal of the side from which bent connections set out, or zero if the vertex has no sides.
+func bendingSide(p *Path) vec.V3 {
+	v := &p.Vertex
+	if v.Kind == inMedium || v.Kind == table.OverSphere {
+		return vec.V3{}
+	}
+	if v.Kind == onSurface && (v.Point.Normal.Dot(p.Ray.Direction) > 0) != v.Through {
+		return v.Point.Normal.Neg()
+	}
+	return v.Point.Normal
+}
+
+// findRoot takes the next pending way to the light, and reports whether there is a path along it.
+func findRoot(sc *table.Scene, p *Path, root *manifold.Root, counters *table.Counters) bool {
+	v := &p.Vertex
+	way := v.Pending & (0 - v.Pending)
+	v.Pending &^= way
+	if !sc.Features.Refraction || way == byStraight {
+		direction, _ := toward(sc, &v.Light, v.Point.Position)
+		setOut(sc, p, direction)
+		direction, distance := toward(sc, &v.Light, p.Shadow.Ray.Origin)
+		*root = manifold.Root{Direction: direction, Leaving: direction, Distance: distance, Spread: 1, Boost: 1}
+		if distance < vec.Far {
+			root.Spread = distance * distance
+		}
+		return mayGoStraight(sc, v.Light.Index, &p.Shadow.Inside)
+	}
+
+	side := bendingSide(p)
+	setOut(sc, p, side)
+	switch way {
+	case bySearch:
+		var roots [2]manifold.Root
+		found := manifold.Search(sc, p.Shadow.Ray.Origin, side, nest.IOR(sc, &p.Shadow.Inside), targetOf(sc, &v.Light), &p.Random, &roots, counters)
+		if found == 0 {
+			return false
+		}
+		*root = roots[0]
+		if found > 1 {
+			v.Second = roots[1]
+			v.Pending |= bySecondRoot
+		}
+	case bySecondRoot:
+		*root = v.Second
+	default:
+		if !manifold.Chain(sc, p.Shadow.Ray.Origin, &p.Shadow.Inside, targetOf(sc, &v.Light), root, counters) {
+			return false
+		}
+		root.Boost = 1
+	}
+	if isTwoSided(p) {
+		root.Boost *= 2
+	}
+	return side.Dot(root.Direction) >= 0
+}
+
+// launch values a connection as if nothing stood in its way, and starts its shadow if it is worth that.
+func launch(sc *table.Scene, p *Path, root *manifold.Root) bool {
+	v := &p.Vertex
+	if sc.Features.Guiding && sc.Lights.List[v.Light.Index].Kind == table.SunLight && root.Bends < 2 {
+		p.Guide.Axis = root.Direction
+	}
+	facing := light.Facing(sc, &v.Light, root.Leaving)
+	if facing <= 0 || root.Spread <= 0 {
+		return false
+	}
+	response, density := respond(sc, p, root.Direction)
+	factor := facing * light.Falloff(sc, v.Light.Index, v.Point.Position, root.Leaving) * root.Boost / root.Spread
+	if v.Light.Density > 0 {
+		factor *= connectionShare(v.Light.Density*root.Spread, density.Mean()*facing)
+	}
+	value := v.Weight.Mul(response).Mul(v.Light.Value).Scale(factor)
+
+	size, least := value.Greatest(), faint*p.Radiance.Mean()
+	if size < least {
+		if p.Random.Next()*least >= size {
+			return false
+		}
+		value = value.Scale(least / size)
+	} else if size == 0 {
+		return false
+	}
+	beginShadow(sc, p, root, value)
+	return true
+}

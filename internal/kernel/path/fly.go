@@ -1,0 +1,229 @@
+package path
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/bsdf"
+	"github.com/tyndall-render/tyndall/internal/kernel/geometry"
+	"github.com/tyndall-render/tyndall/internal/kernel/light"
+	"github.com/tyndall-render/tyndall/internal/kernel/medium"
+	"github.com/tyndall-render/tyndall/internal/kernel/nest"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+const (
+	// lastStop ends a path that nothing else has, and is counted. Only a lossless, closed scene gets that far.
+	lastStop = 1 << 20
+	// flatAfter smooth events in a row, a path bends by geometric normals: shading normals can trap it for ever.
+	flatAfter = 32
+	// wallMargin, times the size of the coordinates, is how far past a scattering a cast looks for a wall that rounding
+	// could put the scattering behind.
+	wallMargin = 1.0 / (1 << 15)
+)
+
+// cast finds where the ray ends. In a medium it looks no farther than the flight can go.
+func cast(sc *table.Scene, p *Path, counters *table.Counters) {
+	p.Events++
+	if p.Events >= lastStop {
+		counters.CutPaths++
+		p.Stage = ending
+		return
+	}
+	p.Stage = flying
+	p.Flight.T = 0
+	p.Passed = table.None
+	p.Ray.Far = vec.Far
+	gathers := sc.Features.Gathering && mayGather(sc, p)
+	p.Gather.Kinds = 0
+	if sc.Features.Solids && p.Inside.Top() != 0 {
+		dropLeaked(sc, p, counters)
+		if sc.Features.Media && !gathers && limitToReach(sc, p) {
+			p.Hit = geometry.Hit{T: p.Ray.Far, Object: table.None}
+			return
+		}
+	}
+	counters.Rays++
+	geometry.Cast(sc, &p.Ray, false, &p.Hit)
+	if sc.Features.Solids && p.Hit.T >= vec.Far {
+		for isFinite(sc, p.Inside.Top()) {
+			p.Inside = p.Inside.Pop()
+			counters.Leaks++
+		}
+	}
+	if gathers {
+		beginGather(sc, p)
+	}
+}
+
+// dropLeaked forgets solids that the path has left through a hole in their mesh.
+func dropLeaked(sc *table.Scene, p *Path, counters *table.Counters) {
+	for p.Inside.Top() != 0 && !nest.Bounds(sc, p.Inside.Top(), p.Ray.Origin) {
+		p.Inside = p.Inside.Pop()
+		counters.Leaks++
+	}
+}
+
+func isFinite(sc *table.Scene, solid uint32) bool {
+	return solid != 0 && sc.Geometry.Solids[solid].High.X < vec.Far/2
+}
+
+// limitToReach shortens the ray to the flight, and reports whether it then stays in space known to be empty.
+func limitToReach(sc *table.Scene, p *Path) bool {
+	reach := medium.Reach(sc, p.Inside.Top(), p.Hero, p.Flight.Depth)
+	if reach >= vec.Far/2 {
+		return false
+	}
+	p.Ray.Far = reach + margin(p.Ray.Origin, reach)
+	return p.Ray.Far < geometry.Clearance(sc, p.Inside.Top(), p.Ray.Origin)
+}
+
+func margin(origin vec.V3, distance float32) float32 {
+	return wallMargin * (vec.Abs(origin.X) + vec.Abs(origin.Y) + vec.Abs(origin.Z) + distance + 1e-12)
+}
+
+// fly takes the path to the next thing on its ray.
+func fly(sc *table.Scene, work *table.Work, p *Path, counters *table.Counters) {
+	lamp := light.Meeting{T: p.Hit.T, Index: table.None}
+	if sc.Features.Lamps {
+		lamp = light.Next(sc, &p.Ray, light.Meeting{T: p.Flight.T, Index: p.Passed}, p.Hit.T)
+	}
+	if sc.Features.Media {
+		outcome := medium.Fly(sc, &p.Ray, lamp.T, p.Inside.Top(), p.Hero, &p.Random, &p.Flight)
+		if !p.Flight.Emitted.IsZero() {
+			ior := nest.IOR(sc, &p.Inside)
+			collect(sc, work, p, p.Flight.Emitted.Scale(1/(ior*ior)), p.Veiled || isUnscattered(p))
+			p.Flight.Emitted = vec.V3{}
+		}
+		if p.Flight.Weight.IsZero() {
+			p.Stage = ending
+			return
+		}
+		if outcome == medium.Scattered {
+			scatter(sc, p)
+		}
+		if outcome != medium.Reached {
+			return
+		}
+	}
+
+	var met light.Sample
+	count := uint32(0)
+	switch {
+	case lamp.Index != table.None:
+		light.Describe(sc, &p.Ray, lamp, p.Anchor.Origin, &met)
+		met.Value = met.Value.Scale(light.Falloff(sc, lamp.Index, p.Anchor.Origin, p.Ray.Direction))
+		p.Flight.T = lamp.T
+		p.Passed = lamp.Index
+		count = 1
+	case p.Hit.Object != table.None:
+		if arrive(sc, p, &met, counters) {
+			count = 1
+		}
+	case p.Hit.T < vec.Far:
+		p.Ray.Origin = p.Ray.Origin.AddScaled(p.Ray.Direction, p.Hit.T)
+		p.Stage = casting
+	default:
+		p.Stage = ending
+		if p.Inside.Top() == 0 {
+			count = sc.Lights.Distant
+			collect(sc, work, p, p.Flight.Weight.Mul(unlistedSky(sc, p)), p.Veiled)
+		}
+	}
+	// One loop serves lamps, surfaces and distant lights, so that the GPU holds one copy of the weight.
+	for i := range count {
+		if p.Stage == ending && !meetsDistant(sc, p, i, &met) {
+			continue
+		}
+		ior := nest.IOR(sc, &p.Inside)
+		weight := meetingWeight(sc, p, &met, counters) / (ior * ior)
+		collect(sc, work, p, p.Flight.Weight.Mul(met.Value).Scale(weight), p.Veiled)
+	}
+}
+
+func isUnscattered(p *Path) bool { return depth(p) == 0 }
+
+// seesBackground reports whether the camera looks at a background that stands in for the environment.
+func seesBackground(sc *table.Scene, p *Path) bool {
+	return sc.Lights.Sky.HasBackground != 0 && !sc.Features.Sensors && isUnscattered(p) && p.SmoothRun == 0
+}
+
+// unlistedSky returns what an escaping ray sees apart from the distant lights.
+func unlistedSky(sc *table.Scene, p *Path) vec.V3 {
+	if seesBackground(sc, p) {
+		return sc.Lights.Sky.Background
+	}
+	if sc.Features.SkyImage && sc.Lights.Sky.Chance > 0 {
+		return vec.V3{}
+	}
+	return light.Sky(sc, p.Ray.Direction)
+}
+
+func meetsDistant(sc *table.Scene, p *Path, index uint32, met *light.Sample) bool {
+	if sc.Lights.List[index].Kind == table.SkyLight && seesBackground(sc, p) {
+		return false
+	}
+	return light.DescribeDistant(sc, index, p.Ray.Direction, met)
+}
+
+// scatter makes a vertex where the flight has ended in a medium.
+func scatter(sc *table.Scene, p *Path) {
+	if p.Scatters >= sc.Job.MaxScatters {
+		p.Stage = ending
+		return
+	}
+	p.Veiled = p.Veiled || isUnscattered(p)
+	p.Scatters++
+	p.Vertex.Kind = inMedium
+	p.Vertex.Medium = p.Flight.Medium
+	p.Vertex.Point.Position = pointOnRay(sc, p, p.Flight.T)
+	beginVertex(sc, p, depthChance(sc, p))
+}
+
+// pointOnRay returns the point at distance t, kept on the near side of the surface that the ray ends on.
+func pointOnRay(sc *table.Scene, p *Path, t float32) vec.V3 {
+	position := p.Ray.Origin.AddScaled(p.Ray.Direction, t)
+	if p.Hit.Object == table.None || p.Hit.T-t > margin(p.Ray.Origin, t) {
+		return position
+	}
+	var wall geometry.Point
+	geometry.Locate(sc, &p.Ray, &p.Hit, &wall)
+	toward := wall.Normal
+	if toward.Dot(p.Ray.Direction) > 0 {
+		toward = toward.Neg()
+	}
+	return position.AddScaled(toward, max(0, wall.Slack-position.Sub(wall.Position).Dot(toward)))
+}
+
+// arrive makes a vertex on the surface that the ray has hit. If it shines, arrive describes that and returns true.
+func arrive(sc *table.Scene, p *Path, met *light.Sample, counters *table.Counters) bool {
+	v := &p.Vertex
+	crossing := nest.Cross(sc, &p.Ray, &p.Hit, &v.Point, &p.Inside, &v.Beyond)
+	if sc.Features.Solids && p.Inside.Full() && v.Beyond.Full() && v.Beyond != p.Inside {
+		counters.DeepNesting++
+	}
+	if crossing == nest.Ignored {
+		p.Inside = v.Beyond
+		p.Ray.Origin = geometry.Leave(&v.Point, p.Ray.Direction)
+		p.Stage = casting
+		return false
+	}
+	v.Kind = onSurface
+	here, beyond := nest.IOR(sc, &p.Inside), nest.IOR(sc, &v.Beyond)
+	bsdf.Build(sc, &p.Hit, &v.Point, p.Ray.Direction.Neg(), here, beyond, p.SmoothRun >= flatAfter, &v.Surface)
+	chance := float32(0)
+	if bsdf.Spread(&v.Surface) && p.Bounces < sc.Job.MaxBounces {
+		chance = 1
+	}
+	beginVertex(sc, p, chance)
+
+	if !sc.Features.Emissive || sc.Shading.Materials[v.Point.Material].Flags&table.Emits == 0 {
+		return false
+	}
+	*met = light.Sample{Point: v.Point.Position, Normal: v.Point.Normal, Index: table.None, Value: bsdf.Emission(sc, &p.Hit, &v.Point)}
+	if object := &sc.Geometry.Objects[p.Hit.Object]; object.FirstLight != table.None {
+		met.Index = object.FirstLight + p.Hit.Triangle - object.FirstTriangle
+		if size := sc.Lights.List[met.Index].Size; size > 0 {
+			met.Density = 1 / size
+		}
+	}
+	return true
+}

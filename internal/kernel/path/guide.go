@@ -1,0 +1,53 @@
+package path
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/medium"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// guide tames phase functions with a sharp forward peak. A path that happens to point almost at the sun would collect
+// an enormous value at its next scattering, so some directions are drawn about the sun on purpose (Buras and Mayer 2011).
+//
+// Guiding a fixed share at each vertex would compound the weights of the paths that are never guided. Instead the
+// path's density is an even mixture of an unguided and a guided one, and Share is the second's posterior chance.
+// So no weight is more than twice what either technique alone would give.
+type guide struct {
+	Axis  vec.V3 // toward the sun, as last connected; zero before that
+	Share float32
+}
+
+const (
+	guidedAtFirst = 0.5
+	guidedTurns   = 0.25 // of the guided technique's directions
+)
+
+// guideMedium returns the medium whose phase function shapes the guided directions, or table.None.
+func guideMedium(sc *table.Scene, p *Path) uint32 {
+	if p.Vertex.Kind == inMedium {
+		return p.Vertex.Medium
+	}
+	return sc.Geometry.Solids[p.Inside.Top()].Medium
+}
+
+// guideChance returns the chance that the next direction is drawn about the sun.
+func guideChance(sc *table.Scene, p *Path) float32 {
+	if !sc.Features.Guiding || sc.Job.Without&table.WithoutGuiding != 0 || p.Guide.Axis.IsZero() || p.Vertex.Smooth {
+		return 0
+	}
+	index := guideMedium(sc, p)
+	if index == table.None || sc.Media.List[index].Peaked == 0 {
+		return 0
+	}
+	return p.Guide.Share * guidedTurns
+}
+
+// mixGuide returns a direction's density under the mixture, and updates the share by Bayes' rule.
+func mixGuide(sc *table.Scene, p *Path, direction, natural vec.V3, chance float32) vec.V3 {
+	aboutSun := medium.Phase(sc, guideMedium(sc, p), p.Guide.Axis, direction)
+	mixed := natural.Lerp(aboutSun, chance)
+	if mean := mixed.Mean(); mean > 0 {
+		p.Guide.Share *= natural.Lerp(aboutSun, guidedTurns).Mean() / mean
+	}
+	return mixed
+}

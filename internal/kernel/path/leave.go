@@ -1,0 +1,151 @@
+package path
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/bsdf"
+	"github.com/tyndall-render/tyndall/internal/kernel/geometry"
+	"github.com/tyndall-render/tyndall/internal/kernel/medium"
+	"github.com/tyndall-render/tyndall/internal/kernel/source"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// Paths that lose no energy meet roulette each time their events double, from these counts on. That bounds the
+// expected work without bounding the light.
+const (
+	longPath      = 1 << 14
+	longSmoothRun = 1 << 8
+)
+
+// leave draws the direction in which the path goes on from its vertex.
+func leave(sc *table.Scene, p *Path) {
+	v := &p.Vertex
+	u := pair(p, forDirection)
+	guided := guideChance(sc, p)
+	isGuided := guided > 0 && p.Random.Next() < guided
+
+	out := bsdf.Sampled{Kind: bsdf.Scattered, Weight: vec.Splat(1)}
+	switch {
+	case isGuided:
+		out.Direction = medium.SamplePhase(sc, guideMedium(sc, p), p.Hero, p.Guide.Axis, u)
+	case sc.Features.Media && v.Kind == inMedium:
+		out.Direction = medium.SamplePhase(sc, v.Medium, p.Hero, p.Ray.Direction, u)
+	case sc.Features.Sensors && v.Kind != onSurface:
+		out.Direction = source.Look(v.Kind, v.Point.Shading, u)
+	default:
+		choice := float32(0)
+		if sc.Features.Glossy || sc.Features.SeeThrough {
+			choice = single(p, forLobe)
+		}
+		bsdf.Sample(sc, &v.Surface, p.Ray.Direction.Neg(), choice, u, &out)
+	}
+
+	p.Stage = ending
+	if out.Kind == bsdf.Absorbed || out.Kind == bsdf.Scattered && v.Kind == onSurface && p.Bounces >= sc.Job.MaxBounces {
+		return
+	}
+	if out.Kind == bsdf.Scattered && (v.Kind != onSurface || guided > 0) {
+		out.Density = reweigh(sc, p, out.Direction, guided)
+	} else {
+		p.Flight.Weight = p.Flight.Weight.Mul(out.Weight).Scale(1 / (1 - guided))
+	}
+	if !survives(sc, p, out.Kind) {
+		return
+	}
+
+	origin := v.Point.Position
+	if v.Kind != inMedium {
+		origin = geometry.Leave(&v.Point, out.Direction)
+	}
+	if sc.Features.Solids && isThrough(p, out.Direction) {
+		p.Inside = v.Beyond
+	}
+	if out.Kind == bsdf.Scattered {
+		p.Anchor = anchor{Origin: origin, Direction: out.Direction, Density: out.Density, Inside: p.Inside, Way: straight}
+		p.SmoothRun = 0
+		if v.Kind == onSurface {
+			p.Bounces++
+		}
+		drawDepth(sc, p)
+	} else if out.Kind != bsdf.Passed {
+		noteBend(sc, p, out.Kind)
+	}
+	p.Ray.Origin = origin
+	p.Ray.Direction = out.Direction
+	p.Stage = casting
+}
+
+// isThrough reports whether a direction leaves a surface vertex on its far side.
+func isThrough(p *Path, direction vec.V3) bool {
+	normal := p.Vertex.Point.Normal
+	return p.Vertex.Kind == onSurface && (normal.Dot(direction) > 0) == (normal.Dot(p.Ray.Direction) > 0)
+}
+
+// respond returns the share of the light from a direction that the vertex sends along the path, per unit solid angle,
+// and the density with which each channel as hero would draw that direction, unguided.
+func respond(sc *table.Scene, p *Path, direction vec.V3) (vec.V3, vec.V3) {
+	v := &p.Vertex
+	if sc.Features.Media && v.Kind == inMedium {
+		phase := medium.Phase(sc, v.Medium, p.Ray.Direction, direction)
+		return phase, phase
+	}
+	if sc.Features.Sensors && v.Kind != onSurface {
+		response := vec.Splat(source.Density(v.Kind, v.Point.Shading, direction))
+		return response, response
+	}
+	value, density := bsdf.Evaluate(sc, &v.Surface, p.Ray.Direction.Neg(), direction)
+	return value, vec.Splat(density)
+}
+
+// reweigh updates the throughput for a direction whose density may differ between channels, and returns the
+// density that stands for it against connections.
+func reweigh(sc *table.Scene, p *Path, direction vec.V3, guided float32) float32 {
+	value, density := respond(sc, p, direction)
+	natural := density.Mean()
+	if guided > 0 {
+		density = mixGuide(sc, p, direction, density, guided)
+	}
+	ratio := p.Flight.Ratio.Mul(density)
+	mean := ratio.Mean()
+	if mean <= 0 {
+		p.Flight.Weight = vec.V3{}
+		return natural
+	}
+	p.Flight.Weight = p.Flight.Weight.Mul(value).Scale(1 / mean)
+	p.Flight.Ratio = ratio.Scale(1 / mean)
+	return natural
+}
+
+// survives plays Russian roulette.
+func survives(sc *table.Scene, p *Path, kind uint32) bool {
+	chance := min(1, p.Flight.Weight.Greatest()/sc.Job.Roulette)
+	if hasDoubled(p.Events, longPath) || kind != bsdf.Passed && hasDoubled(p.SmoothRun, longSmoothRun) {
+		chance *= 0.5
+	}
+	if chance >= 1 {
+		return true
+	}
+	if !(single(p, forRoulette) < chance) {
+		return false
+	}
+	p.Flight.Weight = p.Flight.Weight.Scale(1 / chance)
+	return true
+}
+
+func hasDoubled(count, least uint32) bool { return count >= least && count&(count-1) == 0 }
+
+// noteBend records a smooth event in the way from the anchor.
+func noteBend(sc *table.Scene, p *Path, kind uint32) {
+	p.SmoothRun++
+	a := &p.Anchor
+	way := uint32(unconnected)
+	if kind == bsdf.Refracted && a.Way < maxBends {
+		way = a.Way + 1
+	} else if kind == bsdf.Reflected && a.Way == straight {
+		way = reflectedOnce
+	}
+	if sc.Features.Refraction && a.Way == straight {
+		a.Bend = p.Hit
+		a.Bend.T = p.Vertex.Point.Position.Sub(a.Origin).Length()
+	}
+	a.Way = way
+}

@@ -1,0 +1,145 @@
+package path
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/medium"
+	"github.com/tyndall-render/tyndall/internal/kernel/nest"
+	"github.com/tyndall-render/tyndall/internal/kernel/random"
+	"github.com/tyndall-render/tyndall/internal/kernel/source"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// Purposes of the stratified numbers at each event.
+const (
+	forDirection = 0
+	forLobe      = 1
+	forDepth     = 2
+	forRoulette  = 3
+	forChoice    = 4 // each of these four is followed by its twin for lamps
+	forLight     = 6
+	forGather    = 8
+	forPlace     = 10
+	forLens      = 11
+	forHero      = 12
+	besideOffset = 13 // added for a vertex beside the path
+	purposes     = 32
+)
+
+// stratifiedDepth is how many rough events draw from the Sobol sequence. Later ones gain too little from it.
+const stratifiedDepth = 2
+
+func depth(p *Path) uint32 { return p.Bounces + p.Scatters }
+
+func single(p *Path, purpose uint32) float32 {
+	if depth(p) > stratifiedDepth {
+		return p.Random.Next()
+	}
+	return p.Sequence.Single(p.Events*purposes + purpose)
+}
+
+func pair(p *Path, purpose uint32) vec.V2 {
+	if depth(p) > stratifiedDepth {
+		return p.Random.Pair()
+	}
+	return p.Sequence.Pair(p.Events*purposes + purpose)
+}
+
+// targetAndSample numbers the slot's current sample within the whole job.
+func targetAndSample(work *table.Work, p *Path) (uint32, uint32) {
+	chunk := p.Item / work.Batch.Targets
+	return work.Batch.FirstTarget + p.Item - chunk*work.Batch.Targets, work.Batch.FirstSample + chunk*work.Batch.Samples + p.Sample
+}
+
+func start(sc *table.Scene, work *table.Work, p *Path, counters *table.Counters) {
+	counters.Paths++
+	target, sample := targetAndSample(work, p)
+	p.Sequence = random.NewSequence(work.Batch.Seed, target, sample)
+	p.Random = p.Sequence.Stream()
+	p.Events, p.Bounces, p.Scatters, p.SmoothRun = 0, 0, 0, 0
+	p.Veiled = false
+	p.Radiance = vec.V3{}
+	p.Flight = medium.Flight{Weight: vec.Splat(1), Ratio: vec.Splat(1)}
+	p.Anchor.Way = unconnected
+	p.Anchor.Density = 0
+	p.Guide = guide{Share: guidedAtFirst}
+	p.Stage = casting
+	if sc.Features.Media {
+		p.Hero = min(2, uint32(3*p.Sequence.Single(forHero)))
+	}
+
+	kind := uint32(table.AlongRay)
+	if sc.Features.Sensors {
+		kind = source.Place(sc, target, p.Sequence.Pair(forPlace), &p.Vertex.Point)
+		p.Ray.Origin = p.Vertex.Point.Position
+		p.Ray.Direction = p.Vertex.Point.Normal
+	} else {
+		var lens vec.V2
+		if sc.Job.Camera.LensRadius > 0 {
+			lens = p.Sequence.Pair(forLens)
+		}
+		source.CameraRay(sc, target, source.Jitter(sc, p.Sequence.Pair(forPlace)), lens, &p.Ray)
+	}
+	p.Inside = solidsAtStart(sc, target, p.Ray.Origin)
+	ior := nest.IOR(sc, &p.Inside)
+	p.Scale = source.Total(kind) * ior * ior
+
+	if kind == table.AlongRay {
+		drawDepth(sc, p)
+	} else {
+		p.Vertex.Kind = kind
+		beginVertex(sc, p, 1)
+	}
+}
+
+func solidsAtStart(sc *table.Scene, target uint32, origin vec.V3) nest.Stack {
+	if !sc.Features.Solids {
+		return nest.Stack{}
+	}
+	if sc.Features.Probe {
+		return nest.Around(sc, origin)
+	}
+	words := sc.Job.Camera.Inside
+	if sc.Features.Sensors {
+		words = sc.Job.Starts[target/table.Replicas].Inside
+	}
+	return nest.Stack{A: words[0], B: words[1], C: words[2], D: words[3]}
+}
+
+// drawDepth draws the optical depth that the path will fly before its next tentative collision.
+func drawDepth(sc *table.Scene, p *Path) {
+	if sc.Features.Media {
+		p.Flight.Depth = medium.DrawDepth(single(p, forDepth))
+	}
+}
+
+// collect adds light, as L/n^2 times the throughput, to the sample.
+func collect(sc *table.Scene, work *table.Work, p *Path, value vec.V3, veiled bool) {
+	p.Radiance = p.Radiance.Add(value)
+	if sc.Job.Inscatter != 0 && veiled && value.IsFinite() {
+		addTo(sc, work, p.Item, 3, value.Scale(p.Scale))
+	}
+}
+
+func addTo(sc *table.Scene, work *table.Work, item, channel uint32, value vec.V3) {
+	i := item*sc.Job.Channels + channel
+	work.Sums[i] += value.X
+	work.Sums[i+1] += value.Y
+	work.Sums[i+2] += value.Z
+}
+
+func end(sc *table.Scene, work *table.Work, p *Path, counters *table.Counters) {
+	if value := p.Radiance.Scale(p.Scale); value.IsFinite() {
+		addTo(sc, work, p.Item, 0, value)
+	} else {
+		counters.NonFinite++
+	}
+	nextSample(work, p)
+}
+
+func nextSample(work *table.Work, p *Path) {
+	p.Sample++
+	p.Stage = starting
+	if p.Sample == work.Batch.Samples {
+		p.Stage = idle
+	}
+}

@@ -1,0 +1,162 @@
+package path
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/bsdf"
+	"github.com/tyndall-render/tyndall/internal/kernel/geometry"
+	"github.com/tyndall-render/tyndall/internal/kernel/light"
+	"github.com/tyndall-render/tyndall/internal/kernel/manifold"
+	"github.com/tyndall-render/tyndall/internal/kernel/medium"
+	"github.com/tyndall-render/tyndall/internal/kernel/nest"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// shadow is a connection on its way to the light, one leg at a time.
+type shadow struct {
+	Ray    geometry.Ray
+	Inside nest.Stack
+	Value  vec.V3 // what it adds if it arrives
+	Bends  uint32 // still to come
+	Bent   bool   // it has, or had, any
+	// A connection with a single bend must meet this object at the end of its ray. A chain has table.None.
+	Object uint32
+}
+
+// rootTolerance is how far, relative to its distance, a ray may hit from the root that it was aimed at.
+const rootTolerance = 1.0 / 512
+
+func beginShadow(sc *table.Scene, p *Path, root *manifold.Root, value vec.V3) {
+	s := &p.Shadow
+	s.Value = value
+	s.Bends = root.Bends
+	s.Bent = root.Bends != 0
+	s.Object = table.None
+	s.Ray.Direction = root.Direction
+	s.Ray.Far = vec.Far
+	if !sc.Features.Refraction || root.Bends == 0 {
+		s.Ray.Far = shortOfLight(sc, p, root.Distance)
+	} else if root.Bends == 1 {
+		s.Object = root.Object
+		s.Ray.Far = root.Distance
+	}
+}
+
+// shortOfLight returns the length of a last leg, which must not hit a surface that the light lies on.
+func shortOfLight(sc *table.Scene, p *Path, distance float32) float32 {
+	if distance >= vec.Far {
+		return vec.Far
+	}
+	slack := sc.Lights.List[p.Vertex.Light.Index].Slack / max(1e-6, light.Facing(sc, &p.Vertex.Light, p.Shadow.Ray.Direction))
+	return max(0, distance*(1-1.0/(1<<18))-slack)
+}
+
+// traceLeg casts the shadow to the next surface and attenuates it on the way. The way to a gathered point is
+// attenuated here too; it is known to be clear.
+func traceLeg(sc *table.Scene, work *table.Work, p *Path, counters *table.Counters) {
+	s := &p.Shadow
+	seeksRoot := sc.Features.Refraction && s.Object != table.None
+	length := s.Ray.Far
+	hit := geometry.Hit{T: length, Object: table.None}
+	if p.Stage == shadowing {
+		if seeksRoot {
+			s.Ray.Far += length*rootTolerance + margin(s.Ray.Origin, 0)
+		}
+		counters.Rays++
+		geometry.Cast(sc, &s.Ray, !sc.Features.SeeThrough, &hit)
+	}
+	isHit := hit.Object != table.None
+	if isHit && stopsShadows(sc, hit.Object) || !isHit && s.Bends != 0 && hit.T >= s.Ray.Far {
+		resume(p)
+		return
+	}
+
+	reached := hit.T
+	if sc.Features.Media {
+		reached = medium.Transmit(sc, &s.Ray, 0, hit.T, s.Inside.Top(), &p.Random, &s.Value)
+	}
+	switch {
+	case s.Value.IsZero():
+		p.Vertex.Pending = pendingAfterLoss(p)
+		resume(p)
+	case reached < hit.T || !isHit && hit.T < s.Ray.Far:
+		s.Ray.Origin = s.Ray.Origin.AddScaled(s.Ray.Direction, reached)
+		s.Ray.Far = length - reached
+	case sc.Features.SeeThrough && isHit:
+		if !passSurface(sc, p, &hit, length) {
+			resume(p)
+		}
+	case p.Stage == approaching:
+		p.Vertex.Weight = s.Value
+		resume(p)
+	default:
+		ior := nest.IOR(sc, &s.Inside)
+		if !sc.Features.Refraction || !s.Bent || ior == sc.Lights.List[p.Vertex.Light.Index].IOR {
+			veiled := p.Veiled || p.Vertex.Beside && isUnscattered(p)
+			collect(sc, work, p, s.Value.Scale(1/(ior*ior)), veiled)
+		}
+		resume(p)
+	}
+}
+
+// pendingAfterLoss returns what is left to try when a medium has taken all of a shadow's light.
+func pendingAfterLoss(p *Path) uint32 {
+	if p.Stage == approaching {
+		return 0
+	}
+	return p.Vertex.Pending
+}
+
+func stopsShadows(sc *table.Scene, object uint32) bool {
+	o := &sc.Geometry.Objects[object]
+	return !sc.Features.SeeThrough || o.Solid == 0 && sc.Shading.Materials[o.Material].Flags&table.Blocks != 0
+}
+
+// passSurface takes the shadow straight through a surface or bends it there, and reports whether it goes on.
+// Its ray was meant to end after the given length.
+func passSurface(sc *table.Scene, p *Path, hit *geometry.Hit, length float32) bool {
+	s := &p.Shadow
+	var point geometry.Point
+	var beyond nest.Stack
+	crossing := nest.Cross(sc, &s.Ray, hit, &point, &s.Inside, &beyond)
+	here, there := nest.IOR(sc, &s.Inside), nest.IOR(sc, &beyond)
+	bends := false
+	if sc.Features.Refraction && s.Bends != 0 && here != there {
+		bends = s.Object == table.None || s.Object == hit.Object && hit.T >= 2*length-s.Ray.Far-point.Slack
+	}
+	refracts := s.Object == table.None || here != sc.Lights.List[p.Vertex.Light.Index].IOR
+
+	if crossing != nest.Ignored {
+		var surface bsdf.Surface
+		toViewer := s.Ray.Direction.Neg()
+		bsdf.Build(sc, hit, &point, toViewer, here, there, false, &surface)
+		var weight vec.V3
+		if bends {
+			s.Ray.Direction, weight = bsdf.Bend(&surface, toViewer, refracts)
+		} else {
+			weight = bsdf.Passing(&surface, toViewer)
+		}
+		s.Value = s.Value.Mul(weight)
+		if s.Value.IsZero() {
+			return false
+		}
+	}
+	if !bends || refracts {
+		s.Inside = beyond
+	}
+	s.Ray.Origin = geometry.Leave(&point, s.Ray.Direction)
+	s.Ray.Far = max(0, length-hit.T)
+	if bends {
+		s.Bends--
+		s.Object = table.None
+	}
+	if s.Bends == 0 {
+		// Aim anew, so that neither the solver's tolerance nor the steps over surfaces add up to a miss.
+		direction, distance := toward(sc, &p.Vertex.Light, s.Ray.Origin)
+		if !bends && direction.Dot(s.Ray.Direction) <= 0 {
+			distance = 0 // the step over the surface has passed the light
+		}
+		s.Ray.Direction = direction
+		s.Ray.Far = shortOfLight(sc, p, distance)
+	}
+	return true
+}
