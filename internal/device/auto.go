@@ -18,11 +18,10 @@ type fallback struct {
 }
 
 func openAuto(threads int) Device {
-	adapters := gpu.Adapters()
-	if len(adapters) == 0 || adapters[0].Software {
+	opened, err := gpu.OpenHardware()
+	if errors.Is(err, gpu.ErrNoAdapter) {
 		return cpu.New(threads)
 	}
-	opened, err := gpu.Open(0)
 	if err != nil {
 		return &fallback{cpu.New(threads), threads, err}
 	}

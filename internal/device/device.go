@@ -1,6 +1,8 @@
 // Package device runs the kernel on the CPU or on a GPU. Nothing above it knows which.
 package device
 
+//go:generate go run ./generate
+
 import (
 	"context"
 	"errors"

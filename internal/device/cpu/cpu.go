@@ -5,9 +5,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
 
 	"github.com/tyndall-render/tyndall/internal/device/tally"
+	"github.com/tyndall-render/tyndall/internal/kernel/path"
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
+)
+
+const (
+	// longestRun is the most items that a thread takes at once. Neighbours share cache lines, of the scene and of the sums.
+	longestRun = 64
+	// sharesPerThread is how finely the items left are divided, so that runs shorten and threads finish together.
+	sharesPerThread = 8
+	// stepsBetweenChecks bounds the wait for a cancellation, and keeps the 32-bit counters far from overflowing.
+	stepsBetweenChecks = 1 << 10
 )
 
 // Device is a number of threads and a scene.
@@ -20,7 +33,12 @@ type Device struct {
 func New(threads int) *Device { return &Device{threads: threads} }
 
 // Name gives the number of threads.
-func (d *Device) Name() string { return fmt.Sprintf("CPU, %d threads", d.threads) }
+func (d *Device) Name() string {
+	if d.threads == 1 {
+		return "CPU, 1 thread"
+	}
+	return fmt.Sprintf("CPU, %d threads", d.threads)
+}
 
 // Items returns a batch size at which the wait for the last thread is small.
 func (d *Device) Items() int { return d.threads << 10 }
@@ -31,10 +49,99 @@ func (d *Device) Load(_ context.Context, sc *table.Scene) error {
 	return nil
 }
 
-// Run traces a batch.
-func (d *Device) Run(context.Context, table.Batch, []float32) (tally.Stats, error) {
-	return tally.Stats{}, errors.New("the kernel has no path tracer yet")
-}
-
 // Close forgets the scene.
 func (d *Device) Close() { d.scene = nil }
+
+// Run traces a batch. One thread sums the whole of an item, so the bits do not depend on how items were shared out.
+func (d *Device) Run(ctx context.Context, batch table.Batch, sums []float32) (tally.Stats, error) {
+	var total tally.Stats
+	if d.scene == nil {
+		return total, errors.New("no scene is loaded")
+	}
+	sums, err := tally.SumsFor(batch, d.scene.Job.Channels, sums)
+	clear(sums)
+	if err != nil || batch.Samples == 0 {
+		return total, err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	shared := queue{items: batch.Targets * batch.Chunks, shares: uint32(d.threads * sharesPerThread)}
+	var group sync.WaitGroup
+	var lock sync.Mutex
+	var failure error
+	for range min(d.threads, int(shared.items)) {
+		group.Go(func() {
+			w := worker{scene: d.scene, work: table.Work{Batch: batch, Sums: sums}}
+			err := w.run(ctx, &shared)
+			lock.Lock()
+			defer lock.Unlock()
+			total.Add(w.stats)
+			if err != nil && failure == nil {
+				failure = err
+				cancel()
+			}
+		})
+	}
+	group.Wait()
+	return total, failure
+}
+
+// queue shares out a batch's items.
+type queue struct {
+	items, shares uint32
+	next          atomic.Uint32
+}
+
+// take returns a run of items, which is empty when none are left.
+func (q *queue) take() (first, end uint32) {
+	left := q.items - min(q.next.Load(), q.items)
+	count := min(left/q.shares+1, longestRun)
+	end = q.next.Add(count)
+	return min(end-count, q.items), min(end, q.items)
+}
+
+// worker is one thread's path slot.
+type worker struct {
+	scene    *table.Scene
+	work     table.Work
+	path     path.Path
+	counters table.Counters
+	stats    tally.Stats
+}
+
+func (w *worker) run(ctx context.Context, shared *queue) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = w.failure(cause)
+		}
+	}()
+	steps := 0
+	for first, end := shared.take(); first < end; first, end = shared.take() {
+		for item := first; item < end; item++ {
+			for path.Assign(&w.work, &w.path, item); path.Busy(&w.path); steps++ {
+				if steps%stepsBetweenChecks == 0 {
+					w.flush()
+					if err := ctx.Err(); err != nil {
+						return err
+					}
+				}
+				path.Step(w.scene, &w.work, &w.path, &w.counters)
+			}
+		}
+	}
+	w.flush()
+	return nil
+}
+
+func (w *worker) flush() {
+	w.stats.Count(&w.counters)
+	w.counters = table.Counters{}
+}
+
+// failure describes a panic in the kernel by the numbers that replay it.
+func (w *worker) failure(cause any) error {
+	batch := w.work.Batch
+	target := batch.FirstTarget + w.path.Item%batch.Targets
+	sample := batch.FirstSample + w.path.Item/batch.Targets*batch.Samples + w.path.Sample
+	return fmt.Errorf("the kernel failed at target %d, sample %d, seed %d: %v\n%s", target, sample, batch.Seed, cause, debug.Stack())
+}

@@ -1,3 +1,5 @@
+//go:build !cgo
+
 package gpu
 
 import (
@@ -27,3 +29,6 @@ func Adapters() []Adapter { return nil }
 func Open(int) (Device, error) {
 	return nil, fmt.Errorf("%w: this program was built without cgo, and runs on the CPU only", ErrNoAdapter)
 }
+
+// OpenHardware fails.
+func OpenHardware() (Device, error) { return Open(0) }

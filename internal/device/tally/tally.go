@@ -1,4 +1,4 @@
-// Package tally adds up what the kernel counts.
+// Package tally holds what the devices share about the results of a batch: its counts and the size of its sums.
 package tally
 
 import (
@@ -26,20 +26,22 @@ type Stats struct {
 }
 
 // Count adds one slot's counters.
-func (s *Stats) Count(c *table.Counters) {
-	s.Add(Stats{
-		Paths:          uint64(c.Paths),
-		Rays:           uint64(c.Rays),
-		CutPaths:       uint64(c.CutPaths),
-		NonFinite:      uint64(c.NonFinite),
-		DeepNesting:    uint64(c.DeepNesting),
-		Leaks:          uint64(c.Leaks),
-		Connections:    uint64(c.Connections),
-		NodesVisited:   uint64(c.NodesVisited),
-		Roots:          uint64(c.Roots),
-		NewtonSteps:    uint64(c.NewtonSteps),
-		NewtonFailures: uint64(c.NewtonFailures),
-	})
+func (s *Stats) Count(c *table.Counters) { s.CountWide(c, &table.Counters{}) }
+
+// CountWide adds 64-bit counters that are given as their low and high words.
+func (s *Stats) CountWide(low, high *table.Counters) {
+	join := func(low, high uint32) uint64 { return uint64(high)<<32 | uint64(low) }
+	s.Paths += join(low.Paths, high.Paths)
+	s.Rays += join(low.Rays, high.Rays)
+	s.CutPaths += join(low.CutPaths, high.CutPaths)
+	s.NonFinite += join(low.NonFinite, high.NonFinite)
+	s.DeepNesting += join(low.DeepNesting, high.DeepNesting)
+	s.Leaks += join(low.Leaks, high.Leaks)
+	s.Connections += join(low.Connections, high.Connections)
+	s.NodesVisited += join(low.NodesVisited, high.NodesVisited)
+	s.Roots += join(low.Roots, high.Roots)
+	s.NewtonSteps += join(low.NewtonSteps, high.NewtonSteps)
+	s.NewtonFailures += join(low.NewtonFailures, high.NewtonFailures)
 }
 
 // Add adds the counts of other, and keeps the longer dispatch.

@@ -1,0 +1,152 @@
+package device
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tyndall-render/tyndall/format/scenefile"
+	"github.com/tyndall-render/tyndall/internal/compile"
+	"github.com/tyndall-render/tyndall/internal/device/cpu"
+	"github.com/tyndall-render/tyndall/internal/device/gpu"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+)
+
+// testBatch starts in the middle of the picture and of the samples, and its items fill no round number of slots.
+var testBatch = table.Batch{Seed: 7, FirstTarget: 11, Targets: 701, FirstSample: 8, Samples: 2, Chunks: 5}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func fogScene(t testing.TB) *table.Scene {
+	loaded, err := scenefile.Load("testdata/fog.toml")
+	must(t, err)
+	compiled, err := new(compile.Compiler).Compile(t.Context(), loaded.Scene, 0)
+	must(t, err)
+	must(t, compiled.AimCamera(nil, 32, 24))
+	return compiled.Tables
+}
+
+func open(t testing.TB, choice string, threads int, sc *table.Scene) Device {
+	d, err := Open(choice, threads)
+	if errors.Is(err, ErrUnavailable) {
+		t.Skip(err)
+	}
+	must(t, err)
+	t.Cleanup(d.Close)
+	must(t, d.Load(t.Context(), sc))
+	return d
+}
+
+// run starts from sums that are not zero, which Run must overwrite.
+func run(t testing.TB, d Device, batch table.Batch) ([]float32, Stats) {
+	sums := slices.Repeat([]float32{-1}, int(3*batch.Targets*batch.Chunks))
+	stats, err := d.Run(t.Context(), batch, sums)
+	must(t, err)
+	if want := uint64(batch.Targets * batch.Chunks * batch.Samples); stats.Paths != want || stats.NonFinite != 0 {
+		t.Errorf("%s: %+v, want %d finite paths", d.Name(), stats, want)
+	}
+	stats.LongestDispatch = 0
+	return sums, stats
+}
+
+func TestThreadsDoNotChangeTheBits(t *testing.T) {
+	sc := fogScene(t)
+	want, wantStats := run(t, open(t, "cpu", 1, sc), testBatch)
+	for _, threads := range []int{2, 7, 64} {
+		if got, stats := run(t, open(t, "cpu", threads, sc), testBatch); !slices.Equal(got, want) || stats != wantStats {
+			t.Errorf("%d threads differ from one", threads)
+		}
+	}
+}
+
+func TestPathsAllocateNothing(t *testing.T) {
+	d, sums := open(t, "cpu", 1, fogScene(t)), make([]float32, 3*testBatch.Targets*testBatch.Chunks)
+	perRun := testing.AllocsPerRun(2, func() {
+		_, err := d.Run(t.Context(), testBatch, sums)
+		must(t, err)
+	})
+	if perRun > 20 {
+		t.Errorf("a batch of thousands of paths made %v allocations", perRun)
+	}
+}
+
+func TestPanicNamesTheSample(t *testing.T) {
+	sc := fogScene(t)
+	sc.Shading.Materials = nil
+	lookingAtFloor := table.Batch{Seed: 7, FirstTarget: 32*23 + 1, Targets: 1, FirstSample: 40, Samples: 1, Chunks: 1}
+	_, err := open(t, "cpu", 2, sc).Run(t.Context(), lookingAtFloor, make([]float32, 3))
+	if err == nil || !strings.Contains(err.Error(), "target 737, sample 40, seed 7: runtime error: index out of range") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// checkInterruption cancels a batch that would take days, and checks that nothing of it reaches the next.
+func checkInterruption(t *testing.T, d Device) {
+	want, _ := run(t, d, testBatch)
+	endless := testBatch
+	endless.Samples = 1 << 28
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+	defer cancel()
+	if _, err := d.Run(ctx, endless, make([]float32, len(want))); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v, want the context's error", err)
+	}
+	if _, err := d.Run(t.Context(), testBatch, want[1:]); err == nil {
+		t.Error("sums that are too short were accepted")
+	}
+	if got, _ := run(t, d, testBatch); !slices.Equal(got, want) {
+		t.Error("the same batch gave other sums afterwards")
+	}
+}
+
+func TestCPUInterruption(t *testing.T) { checkInterruption(t, open(t, "cpu", 2, fogScene(t))) }
+
+// Both devices draw the same random numbers, so they trace the same paths until rounding tips a choice.
+func TestGPUTracesTheSamePaths(t *testing.T) {
+	sc := fogScene(t)
+	d := open(t, "gpu", 0, sc)
+	want, wantStats := run(t, open(t, "cpu", 2, sc), testBatch)
+	got, stats := run(t, d, testBatch)
+	differing := 0
+	for i := range want {
+		if !(math.Abs(float64(got[i]-want[i])) <= 1e-3*float64(want[i])) {
+			differing++
+		}
+	}
+	if differing > len(want)/100 || math.Abs(float64(stats.Rays)/float64(wantStats.Rays)-1) > 0.005 {
+		t.Errorf("%d of %d sums differ; the GPU cast %d rays and the CPU %d", differing, len(want), stats.Rays, wantStats.Rays)
+	}
+	checkInterruption(t, d)
+}
+
+// cramped is a GPU that no scene fits.
+type cramped struct{ Device }
+
+func (cramped) Load(context.Context, *table.Scene) error {
+	return &gpu.TooLargeError{Buffer: "voxels", Bytes: 300 << 20, Limit: 128 << 20}
+}
+
+func TestAutoFallsBackAndSaysWhy(t *testing.T) {
+	d := &fallback{Device: cramped{cpu.New(1)}, threads: 2}
+	must(t, d.Load(t.Context(), fogScene(t)))
+	run(t, d, testBatch)
+	if want := "CPU, 2 threads, since the scene's voxels take 300 MiB and the GPU binds at most 128 MiB"; d.Name() != want {
+		t.Errorf("got %q", d.Name())
+	}
+}
+
+func TestUnknownChoices(t *testing.T) {
+	for _, choice := range []string{"tpu", "-1", "99"} {
+		if _, err := Open(choice, 0); !errors.Is(err, ErrUnavailable) {
+			t.Errorf("%s: got %v", choice, err)
+		}
+	}
+}

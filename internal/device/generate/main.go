@@ -1,0 +1,35 @@
+// Command generate translates the kernel to the WGSL that package gpu embeds. Run it with go generate ./internal/device.
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/tyndall-render/tyndall/internal/wgslgen"
+)
+
+// shaderFile is the output, from the module's root.
+const shaderFile = "internal/device/gpu/kernel.wgsl"
+
+// translate returns all that the hand-written entry points in package gpu call.
+func translate(root string) (string, error) {
+	return wgslgen.Translate(wgslgen.Config{
+		Root:    root,
+		Module:  "github.com/tyndall-render/tyndall",
+		Entries: []string{"internal/kernel/path.Assign", "internal/kernel/path.Busy", "internal/kernel/path.Step"},
+		Packed:  []string{"internal/kernel/path.Path", "internal/kernel/table.Counters"},
+	})
+}
+
+func main() {
+	const root = "../.."
+	source, err := translate(root)
+	if err == nil {
+		err = os.WriteFile(filepath.Join(root, shaderFile), []byte(source), 0o644)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}

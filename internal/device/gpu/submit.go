@@ -1,0 +1,86 @@
+//go:build cgo
+
+package gpu
+
+import (
+	"fmt"
+
+	"github.com/cogentcore/webgpu/wgpu"
+)
+
+// submit queues what record encodes.
+func (c *connection) submit(record func(*wgpu.CommandEncoder) error) error {
+	encoder, err := c.device.CreateCommandEncoder(nil)
+	if err != nil {
+		return err
+	}
+	defer encoder.Release()
+	if err := record(encoder); err != nil {
+		return err
+	}
+	commands, err := encoder.Finish(nil)
+	if err != nil {
+		return err
+	}
+	defer commands.Release()
+	c.queue.Submit(commands)
+	return nil
+}
+
+// begin sends a work's header and makes its sums, of that many bytes, zero.
+func (c *connection) begin(work any, sumBytes uint64) error {
+	if err := c.write(workBinding, "batch", bytesOf(newImage(work).header)); err != nil {
+		return err
+	}
+	if _, err := c.reserve(sumsBinding, "sums", sumBytes); err != nil {
+		return err
+	}
+	return c.submit(func(encoder *wgpu.CommandEncoder) error {
+		return encoder.ClearBuffer(c.buffers[sumsBinding], 0, sumBytes)
+	})
+}
+
+// dispatch queues that many workgroups of a pipeline. Every binding must have a buffer.
+func (c *connection) dispatch(pipeline *wgpu.ComputePipeline, groups uint32) (err error) {
+	if c.group == nil {
+		entries := make([]wgpu.BindGroupEntry, bindingCount)
+		for binding, buffer := range c.buffers {
+			entries[binding] = wgpu.BindGroupEntry{Binding: uint32(binding), Buffer: buffer, Size: wgpu.WholeSize}
+		}
+		if c.group, err = c.device.CreateBindGroup(&wgpu.BindGroupDescriptor{Layout: c.groupLayout, Entries: entries}); err != nil {
+			return err
+		}
+	}
+	return c.submit(func(encoder *wgpu.CommandEncoder) error {
+		pass := encoder.BeginComputePass(nil)
+		defer pass.Release()
+		pass.SetPipeline(pipeline)
+		pass.SetBindGroup(0, c.group, nil)
+		pass.DispatchWorkgroups(groups, 1, 1)
+		return pass.End()
+	})
+}
+
+// read waits for all that is queued, and fills data from the start of a binding's buffer.
+func (c *connection) read(binding int, data []byte) error {
+	size := uint64(len(data))
+	if _, err := c.grow(&c.readback, "results", size, wgpu.BufferUsageMapRead|wgpu.BufferUsageCopyDst); err != nil {
+		return err
+	}
+	err := c.submit(func(encoder *wgpu.CommandEncoder) error {
+		return encoder.CopyBufferToBuffer(c.buffers[binding], 0, c.readback, 0, size)
+	})
+	if err != nil {
+		return err
+	}
+	status := wgpu.BufferMapAsyncStatusUnknown
+	if err := c.readback.MapAsync(wgpu.MapModeRead, 0, size, func(s wgpu.BufferMapAsyncStatus) { status = s }); err != nil {
+		return err
+	}
+	c.device.Poll(true, nil)
+	if status != wgpu.BufferMapAsyncStatusSuccess {
+		return fmt.Errorf("the GPU stopped answering (%v)", status)
+	}
+	copy(data, c.readback.GetMappedRange(0, uint(size)))
+	return c.readback.Unmap()
+}

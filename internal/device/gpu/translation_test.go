@@ -1,0 +1,98 @@
+//go:build cgo
+
+package gpu
+
+import (
+	"errors"
+	"math"
+	"testing"
+
+	"github.com/tyndall-render/tyndall/internal/device/gpu/testdata/sample"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+	"github.com/tyndall-render/tyndall/internal/wgslgen"
+)
+
+const sampleEntry = `
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+	sample_Run(id.x);
+}
+`
+
+func openOrSkip(t *testing.T) *Device {
+	t.Helper()
+	d, err := Open(0)
+	if errors.Is(err, ErrNoAdapter) {
+		t.Skip(err)
+	}
+	must(t, err)
+	t.Cleanup(d.Close)
+	return d
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// sampleScene fills every word with a different small whole number.
+func sampleScene() *sample.Scene {
+	next := uint32(0)
+	word := func() uint32 { next++; return next }
+	vector := func() vec.V3 { return vec.V3{X: float32(word()), Y: -float32(word()), Z: float32(word())} }
+	frame := func() vec.Affine { return vec.Affine{X: vector(), Y: vector(), Z: vector(), Origin: vector()} }
+	odd := func() sample.Odd {
+		return sample.Odd{Signed: -int32(word()), Point: vector(), List: [3]uint32{word(), word(), word()}}
+	}
+	sc := &sample.Scene{Count: 1000, Name: "stays on the CPU", Frame: frame(), Weights: [3]float32{0.5, 1.5, 2.5}, Signed: -77, Flag: true}
+	for range 7 {
+		sc.Odds = append(sc.Odds, odd())
+		sc.Evens = append(sc.Evens, sample.Even{ID: word(), Frame: frame(), Odd: odd()})
+		sc.Words = append(sc.Words, word(), word())
+		sc.Points = append(sc.Points, vector())
+	}
+	return sc
+}
+
+func TestTranslationAgreesWithGo(t *testing.T) {
+	d := openOrSkip(t)
+	source, err := wgslgen.Translate(wgslgen.Config{
+		Root: "../../..", Module: "github.com/tyndall-render/tyndall", Entries: []string{"internal/device/gpu/testdata/sample.Run"},
+	})
+	must(t, err)
+	sc := sampleScene()
+	_, err = d.upload(t.Context(), sc)
+	must(t, err)
+	_, err = d.reserve(entryBinding, "unused", 0)
+	must(t, err)
+	for _, sc.Features = range []sample.Features{{On: true}, {Off: true}, {}} {
+		pipeline, err := d.compile(source+sampleEntry, sc, &sample.Work{}, sc.Features)
+		must(t, err)
+		defer pipeline.Release()
+		for c := range uint32(sample.Cases) {
+			const items = 512
+			work := &sample.Work{Case: c, Sums: make([]float32, items*sample.Outputs)}
+			for item := range uint32(items) {
+				sample.Run(sc, work, item)
+			}
+			got := make([]float32, len(work.Sums))
+			must(t, d.begin(work, uint64(4*len(got))))
+			must(t, d.dispatch(pipeline, items/64))
+			must(t, d.read(sumsBinding, bytesOf(got)))
+			for i, want := range work.Sums {
+				// WGSL allows exp an error of 3 + 2|x| ulps, which is the most of any function here.
+				tolerance := 0.0
+				if c >= sample.Intrinsics {
+					tolerance = 3e-6 * max(1, math.Abs(float64(want)))
+				}
+				if !(math.Abs(float64(got[i])-float64(want)) <= tolerance) {
+					t.Errorf("%+v, case %d, item %d, output %d: the GPU has %v and Go %v",
+						sc.Features, c, i/sample.Outputs, i%sample.Outputs, got[i], want)
+					break
+				}
+			}
+		}
+	}
+}
