@@ -2917,7 +2917,8 @@ fn manifold_add(a: vec2<f32>, b: vec2<f32>) -> vec2<f32> {
 	return vec2<f32>(a.x + b.x, a.y + b.y);
 }
 
-fn manifold_admittedEach(node: u32, q: ptr<function, manifold_query>) -> u32 {
+fn manifold_admittedEach(index: u32, q: ptr<function, manifold_query>) -> u32 {
+	let node = scene_Refractors_Nodes() + (index * 16u);
 	let fromReceiver = nodes_RefractorNode_Centre(node) - (*q).From;
 	let fromLight = nodes_RefractorNode_Centre(node) - (*q).Light;
 	var mask = 0u;
@@ -3908,7 +3909,6 @@ fn manifold_view_faces(v: ptr<function, manifold_view>, q: ptr<function, manifol
 fn manifold_walk(root: u32, q: ptr<function, manifold_query>, rng: ptr<function, random_Stream>, kept: ptr<function, manifold_harvest>, counters: ptr<function, table_Counters>) {
 	let from_ = (*q).From;
 	let light = (*q).Light;
-	var stack = array<u32, 20>();
 	var depth = 0u;
 	var placedAt = 0u;
 	var placement = 0u;
@@ -3920,7 +3920,7 @@ fn manifold_walk(root: u32, q: ptr<function, manifold_query>, rng: ptr<function,
 			}
 			if branch == table_None {
 				loop {
-					if !((depth > 0u) && ((stack[depth - 1u] & 255u) == 0u)) {
+					if !((depth > 0u) && ((manifold_walk_stack[depth - 1u] & 255u) == 0u)) {
 						break;
 					}
 					depth -= 1u;
@@ -3933,8 +3933,8 @@ fn manifold_walk(root: u32, q: ptr<function, manifold_query>, rng: ptr<function,
 					(*q).Light = light;
 					placedAt = 0u;
 				}
-				let entry = stack[depth - 1u];
-				stack[depth - 1u] = entry & (entry - 1u);
+				let entry = manifold_walk_stack[depth - 1u];
+				manifold_walk_stack[depth - 1u] = entry & (entry - 1u);
 				branch = nodes_RefractorNode_Branches(scene_Refractors_Nodes() + ((entry >> 11u) * 16u), countTrailingZeros(entry) & 7u);
 			} else if branch >= table_BranchPlacement {
 				let value = branch & table_BranchIndex;
@@ -3944,14 +3944,13 @@ fn manifold_walk(root: u32, q: ptr<function, manifold_query>, rng: ptr<function,
 				let index = placement;
 				branch = manifold_enter(scene_Refractors_Placements() + (index * 4u), q);
 			} else {
-				let index_2 = branch;
-				var entry_2 = manifold_admittedEach(scene_Refractors_Nodes() + (index_2 * 16u), q);
+				var entry_2 = manifold_admittedEach(branch, q);
 				(*kept).Nodes += 1u;
 				if ((*kept).Nodes > manifold_nodeBudget) && ((entry_2 & (entry_2 - 1u)) != 0u) {
 					let call_result = random_Stream_Next(rng);
 					entry_2 = manifold_thin(entry_2, 1u + ((*kept).Nodes / manifold_nodeBudget), call_result);
 				}
-				stack[depth] = (branch << 11u) | entry_2;
+				manifold_walk_stack[depth] = (branch << 11u) | entry_2;
 				depth += 1u;
 				branch = table_None;
 			}
@@ -3960,19 +3959,21 @@ fn manifold_walk(root: u32, q: ptr<function, manifold_query>, rng: ptr<function,
 		if (*kept).Nodes > manifold_nodeBudget {
 			let limit = depth;
 			for (var i = 0u; i < limit; i++) {
-				boost *= f32(1u + ((stack[i] >> 8u) & 7u));
+				boost *= f32(1u + ((manifold_walk_stack[i] >> 8u) & 7u));
 			}
 		}
 		let first = branch & table_BranchIndex;
 		let limit_2 = 1u + ((branch >> 30u) & 1u);
 		for (var i_2 = 0u; i_2 < limit_2; i_2++) {
-			let index_3 = first + i_2;
-			let index_4 = placement;
-			manifold_solve(scene_Refractors_Facets() + (index_3 * 6u), scene_Refractors_Placements() + (index_4 * 4u), q, boost, rng, kept, counters);
+			let index_2 = first + i_2;
+			let index_3 = placement;
+			manifold_solve(scene_Refractors_Facets() + (index_2 * 6u), scene_Refractors_Placements() + (index_3 * 4u), q, boost, rng, kept, counters);
 		}
 		branch = table_None;
 	}
 }
+
+var<private> manifold_walk_stack: array<u32, 20>;
 
 const manifold_wholeCell = 1048576i;
 

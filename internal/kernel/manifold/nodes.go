@@ -16,7 +16,8 @@ const (
 //
 // The box of a branch's positions gives a box of half vectors. Some multiple of the box of its normals must meet
 // that. Each of the six faces limits the multiple from one side, as slabs limit a ray.
-func admittedEach(node *table.RefractorNode, q *query) uint32 {
+func admittedEach(sc *table.Scene, index uint32, q *query) uint32 {
+	node := &sc.Refractors.Nodes[index]
 	fromReceiver, fromLight := node.Centre.Sub(q.From), node.Centre.Sub(q.Light)
 	mask := uint32(0)
 	for i := range node.Count {
@@ -96,9 +97,9 @@ func limit(shortest, longest, low, high, overLow, overHigh float32) (float32, fl
 // admitted is admittedEach, by the fastest means that the processor has.
 //
 //wgsl:as admittedEach
-func admitted(node *table.RefractorNode, q *query) uint32 {
+func admitted(sc *table.Scene, index uint32, q *query) uint32 {
 	if hasWide {
-		return admittedWide(node, q)
+		return admittedWide(&sc.Refractors.Nodes[index], q, &sc.Refractors.Nodes[0], &sc.Refractors.Facets[0])
 	}
-	return admittedEach(node, q)
+	return admittedEach(sc, index, q)
 }

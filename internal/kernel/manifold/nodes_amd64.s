@@ -7,6 +7,10 @@
 #define COUNT 12
 #define POSITIONS 16
 #define NORMALS 112
+#define BRANCHES 208
+
+#define NODE_SIZE 256
+#define FACET_SIZE 96
 
 DATA constants<>+0(SB)/4, $0xffff0000
 DATA constants<>+4(SB)/4, $0x0da24260  // tiny
@@ -101,12 +105,10 @@ GLOBL constants<>(SB), RODATA|NOPTR, $20
 	VMAXPS    Y14, Y6, Y6;             \
 	VMINPS    Y15, Y7, Y7
 
-// func admittedWide(node *table.RefractorNode, q *query) uint32
-TEXT ·admittedWide(SB), NOSPLIT, $192-20
+// func admittedWide(node *table.RefractorNode, q *query, nodes *table.RefractorNode, facets *table.Facet) uint32
+TEXT ·admittedWide(SB), NOSPLIT, $192-36
 	MOVQ node+0(FP), AX
 	MOVQ q+8(FP), BX
-	PREFETCHT0 128(AX)
-	PREFETCHT0 192(AX)
 	CMPB query_Distant(BX), $0
 	JNE  distant
 	DIRECTIONS(query_Light)
@@ -153,6 +155,29 @@ lengths:
 	SHLL         CX, SI
 	DECL         SI
 	ANDL         SI, DX
-	MOVL         DX, ret+16(FP)
+	MOVL         DX, ret+32(FP)
 	VZEROUPPER
+	JZ           done
+
+	// A pair of facets and a node both span four cache lines. A placement's fetch goes astray, which is harmless.
+fetch:
+	BSFL       DX, CX
+	MOVL       BRANCHES(AX)(CX*4), CX
+	MOVQ       nodes+16(FP), SI
+	MOVQ       $NODE_SIZE, DI
+	MOVQ       $FACET_SIZE, R8
+	TESTL      CX, CX
+	CMOVQMI    facets+24(FP), SI
+	CMOVQMI    R8, DI
+	ANDL       $0x3fffffff, CX
+	IMULQ      DI, CX
+	PREFETCHT0 (SI)(CX*1)
+	PREFETCHT0 64(SI)(CX*1)
+	PREFETCHT0 128(SI)(CX*1)
+	PREFETCHT0 192(SI)(CX*1)
+	LEAL       -1(DX), CX
+	ANDL       CX, DX
+	JNZ        fetch
+
+done:
 	RET

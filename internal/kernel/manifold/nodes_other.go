@@ -8,4 +8,4 @@ import "github.com/tyndall-render/tyndall/internal/kernel/table"
 
 const hasWide = false
 
-func admittedWide(node *table.RefractorNode, q *query) uint32 { return admittedEach(node, q) }
+func admittedWide(*table.RefractorNode, *query, *table.RefractorNode, *table.Facet) uint32 { return 0 }

@@ -54,8 +54,8 @@ func Search(sc *table.Scene, from, normal vec.V3, iorHere float32, target Target
 // walk gathers the roots under a branch. It changes the ends of the query.
 func walk(sc *table.Scene, root uint32, q *query, rng *random.Stream, kept *harvest, counters *table.Counters) {
 	from, light := q.From, q.Light
-	var stack [table.RefractorDepth]uint32
-	var depth, placedAt, placement uint32 // entries from placedAt on are in the space of placement
+	var stack [table.RefractorDepth]uint32 //wgsl:scratch
+	var depth, placedAt, placement uint32  // entries from placedAt on are in the space of placement
 	branch := root
 	for {
 		// Neighbours on a GPU leave this inner loop together, and so solve their facets together.
@@ -77,7 +77,7 @@ func walk(sc *table.Scene, root uint32, q *query, rng *random.Stream, kept *harv
 				placement, placedAt = branch&table.BranchIndex, depth
 				branch = enter(&sc.Refractors.Placements[placement], q)
 			} else {
-				entry := admitted(&sc.Refractors.Nodes[branch], q)
+				entry := admitted(sc, branch, q)
 				kept.Nodes++
 				if kept.Nodes > nodeBudget && entry&(entry-1) != 0 {
 					entry = thin(entry, 1+kept.Nodes/nodeBudget, rng.Next())
