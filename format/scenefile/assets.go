@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/tyndall-render/tyndall/format/gltf"
 	"github.com/tyndall-render/tyndall/format/mesh"
 	"github.com/tyndall-render/tyndall/format/picture"
 	"github.com/tyndall-render/tyndall/internal/keys"
@@ -114,7 +115,14 @@ func (d *decoder) model(path string, given table, m *scene.Model) error {
 	case spelt:
 		return nil
 	}
-	contents, err := readNamed(d, keys.Join(path, "file"), m.File, gltf.Read)
+	contents, err := readNamed(d, keys.Join(path, "file"), m.File, func(file string) (*scene.Model, []string, error) {
+		loaded, err := gltf.Read(file)
+		if err != nil {
+			return nil, nil, err
+		}
+		d.depend(loaded.Files...)
+		return loaded.Model, loaded.Warnings, nil
+	})
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,11 @@ var poseColumns = func() []*regexp.Regexp {
 	return all
 }()
 
-var notLetter = regexp.MustCompile(`[^a-z]`)
+var (
+	notLetter = regexp.MustCompile(`[^a-z]`)
+	// Angles also fill seven columns, and would pass for a look_at.
+	angleHeading = regexp.MustCompile(`(?i)roll|pitch|yaw|rot|euler|quat|^[qr]_?[wxyz]$`)
+)
 
 // poseOrder returns the column of each of a pose's numbers: by heading if the
 // header names them, else by place.
@@ -44,6 +48,8 @@ func (s *sheet) poseOrder() ([]int, error) {
 	switch columns := len(first.numbers); {
 	case len(named) == 10 || len(named) == 7 && columns == 7:
 		return named, nil
+	case slices.ContainsFunc(s.header, angleHeading.MatchString) && len(s.header) == columns:
+		return nil, s.errorf(first, "a pose needs the point that the camera looks at, not angles: frame, position, look_at, up")
 	case columns != 10 && columns != 7:
 		return nil, s.errorf(first, "has %d columns, but a pose has 10: frame, then x, y and z of position, look_at and up (which may be left out)", columns)
 	case !inPlace:

@@ -145,7 +145,9 @@ func (doc *document) blame(path string, cause error) *scene.Error {
 	e := &scene.Error{File: doc.path, Key: path, Err: cause}
 	for _, o := range slices.Backward(doc.overrides) {
 		_, written := doc.offsets[path]
-		if keys.Within(path, o.path) || !written && keys.Within(o.path, path) {
+		rest, around := strings.CutPrefix(o.path, path)
+		holdsNumber := around && strings.HasPrefix(rest, "[") && !strings.Contains(rest, ".")
+		if keys.Within(path, o.path) || holdsNumber || !written && keys.Within(o.path, path) {
 			e.File = "--set " + o.text
 			return e
 		}

@@ -4,20 +4,14 @@ import "github.com/tyndall-render/tyndall/scene"
 
 // These stand in for the packages gltf, vdb and optics until those exist.
 var (
-	gltf   pendingGLTF
 	vdb    pendingVDB
 	optics pendingOptics
 )
 
 type (
-	pendingGLTF   struct{}
 	pendingVDB    struct{}
 	pendingOptics struct{ Name string }
 )
-
-func (pendingGLTF) Read(path string) (*scene.Model, []string, error) {
-	return nil, nil, scene.Errorf(path, "glTF is not read yet")
-}
 
 func (pendingVDB) Read(path, _ string) (*scene.Grid, []string, error) {
 	return nil, nil, scene.Errorf(path, "VDB is not read yet")

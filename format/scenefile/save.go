@@ -2,6 +2,7 @@ package scenefile
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 
+	"github.com/tyndall-render/tyndall/format/gltf"
 	"github.com/tyndall-render/tyndall/format/mesh"
 	"github.com/tyndall-render/tyndall/format/picture"
 	"github.com/tyndall-render/tyndall/scene"
@@ -167,14 +169,16 @@ func (s *store) grid(source scene.GridSource) (saved scene.GridSource, err error
 func (s *store) model(m *scene.Model) *scene.Model {
 	saved := *m
 	fresh, _, err := gltf.Read(m.File)
-	if err == nil && reflect.DeepEqual([]any{fresh.Shapes, fresh.Lights, fresh.Cameras}, []any{m.Shapes, m.Lights, m.Cameras}) {
+	if err == nil && reflect.DeepEqual([]any{fresh.Model.Shapes, fresh.Model.Lights, fresh.Model.Cameras}, []any{m.Shapes, m.Lights, m.Cameras}) {
 		saved.File, saved.Shapes, saved.Lights, saved.Cameras = s.refer(m.File), nil, nil, nil
 		return &saved
 	}
 	saved.File, saved.Materials, saved.Shapes = "", nil, nil
-	for _, placed := range (&scene.Scene{Models: []*scene.Model{{Shapes: m.Shapes, Materials: m.Materials}}}).Flatten(0).Shapes {
-		shape := *placed.Shape
-		shape.Material = placed.Material
+	for _, own := range m.Shapes {
+		shape := *own
+		if own.Material != nil {
+			shape.Material = cmp.Or(m.Materials[own.Material.Name], own.Material)
+		}
 		saved.Shapes = append(saved.Shapes, &shape)
 	}
 	return &saved

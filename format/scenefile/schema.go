@@ -84,13 +84,13 @@ var schemas = map[reflect.Type]schema{
 		},
 	},
 	reflect.TypeFor[scene.Field](): {
-		renamed: gridFields, notZero: "frequency",
+		renamed: gridFields, notZero: "frequency softness octaves gain",
 		selector: "type", fallback: "uniform",
 		variants: []variant{
 			{"uniform", "", ""},
-			{"noise", "", "frequency seed"},
-			{"filaments", "", "frequency seed"},
-			{"tubes", "", "frequency seed glow"},
+			{"noise", "", "frequency seed envelope coverage softness octaves gain billow"},
+			{"filaments", "", "frequency seed envelope"},
+			{"tubes", "", "frequency seed envelope glow"},
 			{"exponential", "scale_height", ""},
 			{"profile", "points", ""},
 			{"grid", "file", "grid"},
@@ -172,6 +172,8 @@ func imply(thing any, given func(key string) bool) {
 	switch v := thing.(type) {
 	case *scene.Environment:
 		implyIf(v.Image != nil && !given("radiance"), &v.Radiance, scene.Gray(1))
+	case *scene.Field:
+		implyIf(v.Type == scene.FieldTubes && !given("glow"), &v.Glow, 1)
 	case *scene.Lobe:
 		implyIf(v.Phase == scene.WaterMolecular && !given("depolarization"), &v.Depolarization, 0.039)
 		implyIf(v.Phase == scene.FournierForand && !given("backscatter"), &v.Backscatter, 0.0183)
