@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/tyndall-render/tyndall/format/vdb"
 	"github.com/tyndall-render/tyndall/internal/keys"
 	"github.com/tyndall-render/tyndall/scene"
 )

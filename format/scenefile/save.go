@@ -20,6 +20,7 @@ import (
 	"github.com/tyndall-render/tyndall/format/gltf"
 	"github.com/tyndall-render/tyndall/format/mesh"
 	"github.com/tyndall-render/tyndall/format/picture"
+	"github.com/tyndall-render/tyndall/format/vdb"
 	"github.com/tyndall-render/tyndall/scene"
 )
 
@@ -168,7 +169,7 @@ func (s *store) grid(source scene.GridSource) (saved scene.GridSource, err error
 // that, with its contents spelt out and its replacement materials applied.
 func (s *store) model(m *scene.Model) *scene.Model {
 	saved := *m
-	fresh, _, err := gltf.Read(m.File)
+	fresh, err := gltf.Read(m.File)
 	if err == nil && reflect.DeepEqual([]any{fresh.Model.Shapes, fresh.Model.Lights, fresh.Model.Cameras}, []any{m.Shapes, m.Lights, m.Cameras}) {
 		saved.File, saved.Shapes, saved.Lights, saved.Cameras = s.refer(m.File), nil, nil, nil
 		return &saved
