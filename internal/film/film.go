@@ -94,9 +94,12 @@ func (f *Film) Total() uint64 {
 	return total
 }
 
+// Sum returns what all of a target's samples have added to one channel.
+func (f *Film) Sum(target, channel int) float64 { return f.sums[target*f.Channels+channel] }
+
 // Mean returns the estimate of one channel of a target, or zero before its first sample.
 func (f *Film) Mean(target, channel int) float64 {
-	return f.sums[target*f.Channels+channel] / float64(max(f.Samples[target], 1))
+	return f.Sum(target, channel) / float64(max(f.Samples[target], 1))
 }
 
 // VarianceOfMean estimates the variance of Mean from the spread of the target's chunks, or returns zero before

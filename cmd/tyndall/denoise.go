@@ -1,0 +1,56 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/tyndall-render/tyndall"
+	"github.com/tyndall-render/tyndall/format/picture"
+	"github.com/tyndall-render/tyndall/internal/denoise"
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+// denoiser is the --denoise flag. Its methods do nothing unless the flag was given.
+type denoiser struct {
+	wanted  bool
+	library *denoise.Library
+	threads int
+}
+
+func (d *denoiser) addFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&d.wanted, "denoise", false, "remove noise with Open Image Denoise; an .exr keeps the raw picture as a layer")
+}
+
+// open finds the library, so that its absence shows before the render.
+func (d *denoiser) open(threads int) (err error) {
+	if !d.wanted {
+		return nil
+	}
+	d.threads = threads
+	if d.library, err = denoise.Open(); err != nil {
+		return &scene.Error{Err: err}
+	}
+	return nil
+}
+
+func (d *denoiser) addGuides(settings *scene.Render) {
+	if d.wanted {
+		settings.Passes = append(settings.Passes, scene.PassAlbedo, scene.PassNormal)
+	}
+}
+
+// apply replaces the picture by its denoised self, and keeps the old one as the layer "raw".
+func (d *denoiser) apply(image *tyndall.Image) error {
+	if d.library == nil {
+		return nil
+	}
+	clean, err := d.library.Denoise(denoise.Picture{
+		Width: image.Width, Height: image.Height,
+		Color: image.RGB, Albedo: image.Pass(scene.PassAlbedo), Normal: image.Pass(scene.PassNormal),
+	}, d.threads)
+	if err != nil {
+		return err
+	}
+	image.Layers = append(image.Layers, picture.Layer{Name: "raw", Channels: []string{"R", "G", "B"}, Values: image.RGB})
+	image.RGB = clean
+	return nil
+}

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tyndall-render/tyndall"
+)
+
+type measureCommand struct {
+	shared
+	report readingsReport
+}
+
+func newMeasure() *cobra.Command {
+	c := new(measureCommand)
+	cmd := &cobra.Command{
+		Use:   "measure SCENE",
+		Short: "Read a scene's sensors, with their standard errors",
+		Example: `  tyndall measure ocean.toml
+  tyndall measure ocean.toml --error 0.5% --csv --plot ocean.png`,
+		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd, args[0]) },
+	}
+	cmd.Flags().StringArrayVarP(&c.report.outputs, "output", "o", nil, "also write `FILE`: .json or .csv; may be repeated")
+	c.report.addFlags(cmd)
+	c.addJobFlags(cmd)
+	return cmd
+}
+
+func (c *measureCommand) run(cmd *cobra.Command, path string) error {
+	if err := c.report.check(&c.shared); err != nil {
+		return err
+	}
+	return c.inSession(cmd, path, func(s *session) error {
+		options := c.optionsFor(c.report.outputs)
+		var m *tyndall.Measurement
+		err := s.job("Measuring", options, func(ctx context.Context, options tyndall.Options) (_ *tyndall.Stats, err error) {
+			if m, err = s.renderer.Measure(ctx, s.scene, options); m == nil {
+				return nil, err
+			}
+			return &m.Stats, err
+		})
+		if m == nil || options.Shard.File != "" {
+			return err
+		}
+		return worse(err, c.report.write(cmd, m.Readings))
+	})
+}

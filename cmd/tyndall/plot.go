@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tyndall-render/tyndall"
+	"github.com/tyndall-render/tyndall/internal/output"
+	"github.com/tyndall-render/tyndall/internal/plot"
+)
+
+// writePlot draws a panel for each profile, and one for all the single sensors of each type.
+func writePlot(path string, readings []tyndall.Reading) error {
+	var panels []plot.Panel
+	singles := map[string]int{}
+	for len(readings) > 0 {
+		name, length := leadingProfile(readings)
+		quantity := strings.ReplaceAll(string(readings[0].Type), "-", " ")
+		if length > 1 {
+			panels = append(panels, profilePanel(name, quantity, readings[:length]))
+		} else {
+			if _, ok := singles[quantity]; !ok {
+				singles[quantity] = len(panels)
+				panels = append(panels, plot.Panel{Title: "sensors", Quantity: quantity, Upright: true})
+			}
+			panel := &panels[singles[quantity]]
+			point := plotPoint(readings[0], -float64(len(panel.Points)))
+			point.Label = printable(readings[0].Name)
+			panel.Points = append(panel.Points, point)
+		}
+		readings = readings[length:]
+	}
+	file, err := plot.PNG(panels)
+	if err != nil {
+		return err
+	}
+	return output.Write(path, file)
+}
+
+// leadingProfile returns the name and length of the profile that the readings start with: 1 for a single sensor.
+func leadingProfile(readings []tyndall.Reading) (name string, length int) {
+	name, _ = strings.CutSuffix(readings[0].Name, "[0]")
+	for length < len(readings) && readings[length].Name == fmt.Sprintf("%s[%d]", name, length) {
+		length++
+	}
+	return name, max(1, length)
+}
+
+// profilePanel draws a vertical profile upright, as oceanographers do, and any other from left to right.
+func profilePanel(name, quantity string, readings []tyndall.Reading) plot.Panel {
+	start := readings[0].Position
+	step := readings[1].Position.Sub(start)
+	panel := plot.Panel{Title: printable(name), Quantity: quantity, Place: "distance (m)"}
+	if step.X == 0 && step.Z == 0 && step.Y != 0 {
+		panel.Upright, panel.Place = true, "y (m)"
+	}
+	for _, r := range readings {
+		place := r.Position.Sub(start).Length()
+		if panel.Upright {
+			place = r.Position.Y
+		}
+		panel.Points = append(panel.Points, plotPoint(r, place))
+	}
+	return panel
+}
+
+func plotPoint(r tyndall.Reading, place float64) plot.Point {
+	return plot.Point{Place: place, Value: channels(r.Value), StdErr: channels(r.StdErr)}
+}

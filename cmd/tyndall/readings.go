@@ -1,0 +1,148 @@
+package main
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tyndall-render/tyndall"
+	"github.com/tyndall-render/tyndall/internal/output"
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+// readingsReport holds the flags that say where readings go and in what form.
+type readingsReport struct {
+	json, csv bool
+	plot      string
+	outputs   []string
+}
+
+func (r *readingsReport) addFlags(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&r.json, "json", false, "print the readings as JSON")
+	cmd.Flags().BoolVar(&r.csv, "csv", false, "print the readings as CSV")
+	cmd.Flags().StringVar(&r.plot, "plot", "", "draw the readings to `FILE.png`")
+	cmd.MarkFlagsMutuallyExclusive("json", "csv")
+}
+
+func (r *readingsReport) check(f *shared) error {
+	if r.plot != "" {
+		if f.options.Shard.Count > 0 {
+			return usagef("a shard has only some of the samples: give --plot to 'tyndall merge'")
+		}
+		if err := f.checkOutputs([]string{r.plot}, ".png"); err != nil {
+			return err
+		}
+	}
+	return f.checkOutputs(r.outputs, ".json", ".csv")
+}
+
+func (r *readingsReport) write(cmd *cobra.Command, readings []tyndall.Reading) error {
+	forms := map[string]func([]tyndall.Reading) []byte{".json": readingsJSON, ".csv": readingsCSV}
+	printed := readingsTable
+	switch {
+	case r.json:
+		printed = readingsJSON
+	case r.csv:
+		printed = readingsCSV
+	}
+	var failures error
+	for _, path := range r.outputs {
+		failures = errors.Join(failures, output.Write(path, forms[extension(path)](readings)))
+	}
+	if r.plot != "" {
+		failures = errors.Join(failures, writePlot(r.plot, readings))
+	}
+	_, err := cmd.OutOrStdout().Write(printed(readings))
+	return errors.Join(failures, err)
+}
+
+func channels(c scene.Color) [3]float64 { return [3]float64{c.R, c.G, c.B} }
+func axes(v scene.Vec) [3]float64       { return [3]float64{v.X, v.Y, v.Z} }
+
+// readingsJSON puts each reading on a line of its own.
+func readingsJSON(readings []tyndall.Reading) []byte {
+	lines := make([][]byte, len(readings))
+	for i, r := range readings {
+		lines[i], _ = json.Marshal(struct { // only a number that is not finite could fail, and the kernel drops those
+			Name     string           `json:"name"`
+			Value    [3]float64       `json:"value"`
+			StdErr   [3]float64       `json:"stderr"`
+			Type     scene.SensorType `json:"type"`
+			Position [3]float64       `json:"position"`
+			Paths    uint64           `json:"paths"`
+		}{r.Name, channels(r.Value), channels(r.StdErr), r.Type, axes(r.Position), r.Paths})
+	}
+	return fmt.Appendf(nil, "{\"sensors\": [\n  %s\n]}\n", bytes.Join(lines, []byte(",\n  ")))
+}
+
+func readingsCSV(readings []tyndall.Reading) []byte {
+	rows := [][]string{{"name", "r", "g", "b", "stderr_r", "stderr_g", "stderr_b", "x", "y", "z", "type", "paths"}}
+	for _, r := range readings {
+		row := []string{inertCell(r.Name)}
+		for _, three := range [][3]float64{channels(r.Value), channels(r.StdErr), axes(r.Position)} {
+			for _, number := range three {
+				row = append(row, strconv.FormatFloat(number, 'g', 10, 64))
+			}
+		}
+		rows = append(rows, append(row, string(r.Type), strconv.FormatUint(r.Paths, 10)))
+	}
+	var text bytes.Buffer
+	_ = csv.NewWriter(&text).WriteAll(rows) // a buffer takes every write
+	return text.Bytes()
+}
+
+// inertCell puts an apostrophe before a name that a spreadsheet would run as a formula.
+func inertCell(name string) string {
+	if strings.IndexAny(strings.TrimLeft(name, " \n"), "=+-@\t\r") == 0 {
+		return "'" + name
+	}
+	return name
+}
+
+func readingsTable(readings []tyndall.Reading) []byte {
+	rows := [][]string{{"sensor", "type", "red", "green", "blue", "paths"}}
+	for _, r := range readings {
+		rows = append(rows, []string{r.Name, string(r.Type), withError(r.Value.R, r.StdErr.R),
+			withError(r.Value.G, r.StdErr.G), withError(r.Value.B, r.StdErr.B), strconv.FormatUint(r.Paths, 10)})
+	}
+	return table(rows)
+}
+
+func withError(value, stderr float64) string {
+	if value == 0 {
+		return "0"
+	}
+	return fmt.Sprintf("%#.5g ±%.2f%%", value, 100*stderr/math.Abs(value))
+}
+
+// table lines up rows of cells.
+func table(rows [][]string) []byte {
+	var text bytes.Buffer
+	w := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
+	for _, row := range rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = printable(cell)
+		}
+		_, _ = fmt.Fprintln(w, strings.Join(cells, "\t")) // a buffer takes every write
+	}
+	_ = w.Flush()
+	return text.Bytes()
+}
+
+// printable quotes text that would otherwise steer a terminal.
+func printable(text string) string {
+	if strings.ContainsFunc(text, unicode.IsControl) {
+		return strconv.Quote(text)
+	}
+	return text
+}

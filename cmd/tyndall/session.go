@@ -1,0 +1,184 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tyndall-render/tyndall"
+	"github.com/tyndall-render/tyndall/internal/device"
+	"github.com/tyndall-render/tyndall/internal/output"
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+// A session is a loaded scene and an open device, on which a command runs one job or several.
+// It shows their progress and warnings, and adds up their stats.
+type session struct {
+	*shared
+	cmd      *cobra.Command
+	scene    *scene.Scene
+	renderer *tyndall.Renderer
+
+	total  tyndall.Stats
+	warned map[string]bool // a sequence would repeat each warning for every frame
+}
+
+// inSession loads the scene, opens the device and calls work. It then writes --stats, however far the work got.
+func (f *shared) inSession(cmd *cobra.Command, path string, work func(*session) error) error {
+	if err := output.Check(f.stats); err != nil {
+		return err
+	}
+	started := time.Now()
+	loaded, err := f.loadScene(cmd, path)
+	if err != nil {
+		return err
+	}
+	renderer, err := tyndall.NewRenderer(f.config)
+	if err != nil {
+		return err
+	}
+	defer renderer.Close()
+	s := &session{shared: f, cmd: cmd, scene: loaded.Scene, renderer: renderer, warned: map[string]bool{}}
+	s.total = tyndall.Stats{LoadSeconds: time.Since(started).Seconds(), Warnings: loaded.Warnings}
+	err = work(s)
+	if f.stats == "" || err != nil && s.total.Paths == 0 {
+		return err
+	}
+	return worse(err, writeJSON(f.stats, s.total))
+}
+
+// job runs one job under a progress bar. It hands call the options with a progress callback filled in; call returns
+// the job's stats, which are nil if there is no result.
+func (s *session) job(title string, options tyndall.Options, call func(context.Context, tyndall.Options) (*tyndall.Stats, error)) error {
+	// A shard always keeps a checkpoint, since an unfinished part is of no use.
+	ownCheckpoint := options.Shard.File != "" && options.Checkpoint == ""
+	if ownCheckpoint {
+		options.Checkpoint = options.Shard.File + ".checkpoint"
+	}
+	var bar *progress
+	options.Progress = func(p tyndall.Progress) {
+		if bar == nil {
+			s.warnOnce(p.Stats.Warnings)
+			s.notef("%s on %s", title, s.describe(p.Stats.Device))
+			bar = newProgress(s.cmd.ErrOrStderr(), s.quiet)
+		}
+		bar.show(p.Done)
+	}
+	stats, err := call(s.cmd.Context(), options)
+	if bar != nil {
+		bar.clear()
+	}
+	if stats == nil {
+		return err
+	}
+	s.total.Add(*stats)
+	s.warnOnce(stats.Warnings)
+	s.notef("Traced %s paths in %.1f s, %s a second", rounded(float64(stats.Paths)), stats.RenderSeconds,
+		rounded(float64(stats.Paths)/max(stats.RenderSeconds, 1e-9)))
+	switch {
+	case err == nil && ownCheckpoint:
+		return os.Remove(options.Checkpoint)
+	case errors.Is(err, context.Canceled) && options.Checkpoint != "":
+		s.notef("Saved the work in %s: the same command carries on from there", options.Checkpoint)
+	}
+	return err
+}
+
+func (s *session) describe(name string) string {
+	if s.config.Device == "auto" && !device.HasGPUSupport {
+		return name + " (" + withoutGPU + ")"
+	}
+	return name
+}
+
+func (s *session) warnOnce(warnings []string) {
+	for _, warning := range warnings {
+		if !s.warned[warning] {
+			s.warned[warning] = true
+			s.total.Warnings = append(s.total.Warnings, warning)
+			warn(s.cmd, warning)
+		}
+	}
+}
+
+// notef prints a line to standard error, unless --quiet.
+func (s *session) notef(format string, args ...any) {
+	if !s.quiet {
+		s.cmd.PrintErrf(format+"\n", args...)
+	}
+}
+
+func warn(cmd *cobra.Command, warning string) { cmd.PrintErrln("warning:", warning) }
+
+// worse picks the error to report when saving follows a job. A failure to save outranks an interruption,
+// whose exit status promises that the work is safe.
+func worse(job, saving error) error {
+	if saving != nil && errors.Is(job, context.Canceled) {
+		return saving
+	}
+	return cmp.Or(job, saving)
+}
+
+// checkOutputs refuses a path that cannot be written or has none of the extensions. With --shard the one output
+// must be a part instead.
+func (f *shared) checkOutputs(paths []string, extensions ...string) error {
+	if f.options.Shard.Count > 0 {
+		if len(paths) != 1 || extension(paths[0]) != ".part" {
+			return usagef("--shard needs one -o, which names a .part file; 'tyndall merge' turns the parts into the result")
+		}
+		return output.Check(paths...)
+	}
+	for _, path := range paths {
+		if !slices.Contains(extensions, extension(path)) {
+			return scene.Errorf(path, "the name must end in %s", strings.Join(extensions, " or "))
+		}
+		if path == f.options.Checkpoint || path == f.stats {
+			return scene.Errorf(path, "it is named as two different outputs")
+		}
+	}
+	return output.Check(paths...)
+}
+
+// optionsFor returns the flags' options for a job with these outputs, which checkOutputs has accepted.
+func (f *shared) optionsFor(paths []string) tyndall.Options {
+	options := f.options
+	if options.Shard.Count > 0 {
+		options.Shard.File = paths[0]
+	}
+	return options
+}
+
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+// stem returns a file's name without its folder and extension.
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+func writeJSON(path string, value any) error {
+	text, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return output.Write(path, append(text, '\n'))
+}
+
+// rounded gives a count to three digits, as in "29.5 million".
+func rounded(count float64) string {
+	switch {
+	case count >= 999.5e6:
+		return fmt.Sprintf("%.3g billion", count/1e9)
+	case count >= 999.5e3:
+		return fmt.Sprintf("%.3g million", count/1e6)
+	case count >= 1e4:
+		return fmt.Sprintf("%.3g thousand", count/1e3)
+	}
+	return fmt.Sprintf("%.0f", count)
+}

@@ -1,0 +1,133 @@
+package tyndall
+
+import (
+	"context"
+	"math"
+
+	"github.com/tyndall-render/tyndall/internal/compile"
+	"github.com/tyndall-render/tyndall/internal/film"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/memory"
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+const (
+	kindMeasure = "measure"
+	// usualPaths is the default for each reading. A reading of zero is not believed on fewer.
+	usualPaths = 1 << 17
+	// leastPaths are needed before an error is believed, since a few paths can all miss a small bright source.
+	leastPaths = 1 << 14
+)
+
+// A Measurement holds a reading for each sensor, in the scene's order, with profiles expanded.
+type Measurement struct {
+	Readings []Reading
+	Stats    Stats
+}
+
+func (*Measurement) result() {}
+
+// A Reading is what one sensor reads.
+type Reading struct {
+	Name     string // a profile's readings are name[0], name[1] and so on
+	Type     scene.SensorType
+	Position scene.Vec
+	Value    scene.Color
+	// StdErr is the standard error of Value, from the spread of 64 independent estimates.
+	StdErr scene.Color
+	Paths  uint64
+}
+
+// Measure reads the scene's sensors. With an [Options.Error], each reading gets paths only until it is that good.
+//
+// If the context ends or the device fails part of the way, Measure returns the readings so far, if there are any,
+// together with the error.
+func (r *Renderer) Measure(ctx context.Context, s *scene.Scene, options Options) (*Measurement, error) {
+	if err := s.Validate(); err != nil {
+		return nil, err
+	}
+	l, err := newSensorLayout(s.Sensors)
+	if err != nil {
+		return nil, err
+	}
+	record, stats, err := r.run(ctx, s, options, task{
+		kind: kindMeasure, layout: l, shape: l.shape(),
+		samples: usualPaths, replicas: table.Replicas,
+		aim: func(c *compile.Compiled) error {
+			_, err := c.AimSensors(s.Sensors)
+			return err
+		},
+		group: table.Replicas, noise: readingNoise,
+	})
+	if record == nil {
+		return nil, err
+	}
+	measurement := l.develop(record)
+	measurement.Stats = stats
+	return measurement, err
+}
+
+// readingNoise returns the largest relative error among a reading's channels.
+func readingNoise(f *film.Film, sensor int) float64 {
+	first := sensor * table.Replicas
+	worst, lit := 0.0, false
+	for c := range f.Channels {
+		if mean, stderr := f.Replicated(first, table.Replicas, c); mean != 0 {
+			worst, lit = max(worst, stderr/math.Abs(mean)), true
+		}
+	}
+	if paths := uint64(f.Samples[first]) * table.Replicas; paths < leastPaths || !lit && paths < usualPaths {
+		return math.Inf(1)
+	}
+	return worst
+}
+
+// sensorLayout is stored in parts, so its JSON must stay readable.
+type sensorLayout []sensorEntry
+
+type sensorEntry struct {
+	Name     string           `json:"name"`
+	Type     scene.SensorType `json:"type"`
+	Position [3]float64       `json:"position"`
+}
+
+func newSensorLayout(sensors []*scene.Sensor) (sensorLayout, error) {
+	var readings float64
+	for _, sensor := range sensors {
+		readings += float64(max(1, sensor.Count))
+	}
+	if readings == 0 {
+		return nil, scene.Errorf("", "the scene has no sensor to measure: add [[sensors]] with a position")
+	}
+	if err := memory.Check("the job", readings*film.Shape{Targets: table.Replicas, Channels: 3}.Bytes()); err != nil {
+		return nil, &scene.Error{Key: "sensors", Err: err}
+	}
+	var l sensorLayout
+	for _, sensor := range scene.ExpandSensors(sensors) {
+		p := sensor.Position
+		l = append(l, sensorEntry{sensor.Name, sensor.Type, [3]float64{p.X, p.Y, p.Z}})
+	}
+	return l, nil
+}
+
+func (l sensorLayout) shape() film.Shape {
+	return film.Shape{Targets: len(l) * table.Replicas, Channels: 3}
+}
+
+func (l sensorLayout) fits(r *film.Record) bool { return r.Films[0].Shape == l.shape() }
+
+func (l sensorLayout) develop(r *film.Record) *Measurement {
+	f, m := r.Films[0], new(Measurement)
+	for i, sensor := range l {
+		p, first := sensor.Position, i*table.Replicas
+		reading := Reading{Name: sensor.Name, Type: sensor.Type, Position: scene.V(p[0], p[1], p[2])}
+		reading.Value.R, reading.StdErr.R = f.Replicated(first, table.Replicas, 0)
+		reading.Value.G, reading.StdErr.G = f.Replicated(first, table.Replicas, 1)
+		reading.Value.B, reading.StdErr.B = f.Replicated(first, table.Replicas, 2)
+		for _, samples := range f.Samples[first:][:table.Replicas] {
+			reading.Paths += uint64(samples)
+		}
+		m.Readings = append(m.Readings, reading)
+	}
+	return m
+}

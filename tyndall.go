@@ -1,0 +1,49 @@
+// Package tyndall renders and measures light in water, fog, clouds and glass.
+//
+// Describe a scene with package [scene], or load one with package
+// [github.com/tyndall-render/tyndall/format/scenefile], and hand it to a [Renderer].
+//
+// An error that wraps a [*scene.Error] means bad input, which no retry will mend.
+// Nothing here prints, exits or keeps global state.
+package tyndall
+
+import (
+	"errors"
+
+	"github.com/tyndall-render/tyndall/internal/compile"
+	"github.com/tyndall-render/tyndall/internal/device"
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+// Config chooses where a Renderer runs. The zero value takes a hardware GPU if there is one, else every core.
+type Config struct {
+	// Device is "auto" (also ""), "cpu", "gpu", or the index of an adapter as `tyndall devices` lists it.
+	// "gpu" accepts a software adapter if there is no other.
+	Device string
+	// Threads is how many the CPU device uses; 0: one for each core. It does not change the result.
+	Threads int
+}
+
+// A Renderer runs one job at a time on one device. It keeps what it has built from the last scene's meshes, images
+// and grids, so after an edit it redoes only what the edit touched.
+//
+// Its methods must not be called concurrently, but any number of Renderers may run at once.
+type Renderer struct {
+	device   device.Device
+	compiler compile.Compiler
+}
+
+// NewRenderer opens a device. Close the Renderer to free it.
+func NewRenderer(config Config) (*Renderer, error) {
+	d, err := device.Open(config.Device, config.Threads)
+	if errors.Is(err, device.ErrUnavailable) {
+		return nil, &scene.Error{Err: err}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &Renderer{device: d}, nil
+}
+
+// Close frees the device.
+func (r *Renderer) Close() { r.device.Close() }
