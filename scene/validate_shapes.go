@@ -146,6 +146,7 @@ func (r rules) volume(v *Volume) {
 		at.notNegative("scale", valueOr(glow.Scale, 1))
 		at.notNegative("color", valueOr(glow.Color, Color{}).parts()...)
 		at.notNegative("temperature_scale", glow.TemperatureScale)
+		at.require(!glow.FromField || !glow.HasGrid(), "from_field", "a glow follows the field or a grid, not both")
 		at.in("grid").grid(glow.Data)
 	}
 }
@@ -154,6 +155,11 @@ func (r rules) field(f *Field) {
 	oneOf(r, "type", f.Type, FieldUniform, FieldNoise, FieldFilaments, FieldTubes, FieldExponential, FieldProfile, FieldGrid)
 	r.notNegative("frequency", f.Frequency)
 	r.notNegative("glow", f.Glow)
+	oneOf(r, "envelope", f.Envelope, EnvelopeBox, EnvelopeEllipsoid, EnvelopeDome, EnvelopePlume, EnvelopeGround)
+	r.between("coverage", 0, 1, valueOr(f.Coverage, 0))
+	r.notNegative("softness", f.Softness)
+	r.count("octaves", f.Octaves, MaxOctaves)
+	r.between("gain", 0, 1, f.Gain)
 	switch f.Type {
 	case FieldExponential:
 		r.positive("scale_height", f.ScaleHeight)

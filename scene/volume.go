@@ -39,6 +39,9 @@ const (
 	FieldGrid        FieldType = "grid"        // GridSource
 )
 
+// MaxOctaves is the most octaves that noise may have.
+const MaxOctaves = 10
+
 // Envelope names the outline that a procedural field thins out toward.
 type Envelope string
 
