@@ -2153,7 +2153,6 @@ fn geometry_unseen_holds(u: ptr<function, geometry_unseen>, object: u32) -> bool
 fn geometry_walkInGo(root: u32, ray: ptr<function, geometry_Ray>, anyHit: bool, skip: ptr<function, geometry_unseen>, hit: ptr<function, geometry_Hit>) {
 	var s = geometry_sight();
 	geometry_sight_aim(&s, (*ray).Origin, (*ray).Direction);
-	var stack = array<u32, 24>();
 	var depth = 0u;
 	var instance = 0xffffffffu;
 	var instanceDepth = 0u;
@@ -2197,7 +2196,7 @@ fn geometry_walkInGo(root: u32, ray: ptr<function, geometry_Ray>, anyHit: bool, 
 				geometry_sight_aim(&s, (*ray).Origin, (*ray).Direction);
 			}
 			depth -= 1u;
-			entry = stack[depth];
+			entry = geometry_walkInGo_stack[depth];
 		}
 		let index_5 = entry >> 8u;
 		let parent = scene_Geometry_Nodes() + (index_5 * 6u);
@@ -2206,11 +2205,13 @@ fn geometry_walkInGo(root: u32, ray: ptr<function, geometry_Ray>, anyHit: bool, 
 		index = nodes_Node_FirstChild(parent) + countOneBits(nodes_Node_Inner(parent) & (select(1u << count, 0u, count > 31u) - 1u));
 		entry &= entry - 1u;
 		if (entry & 255u) != 0u {
-			stack[depth] = entry;
+			geometry_walkInGo_stack[depth] = entry;
 			depth += 1u;
 		}
 	}
 }
+
+var<private> geometry_walkInGo_stack: array<u32, 24>;
 
 fn geometry_withSignOf(size: f32, x: f32) -> f32 {
 	return bitcast<f32>(bitcast<u32>(size) | (bitcast<u32>(x) & 0x80000000u));

@@ -53,7 +53,7 @@ func reciprocal(x float32) float32 {
 func walkInGo(sc *table.Scene, root uint32, ray *Ray, anyHit bool, skip *unseen, hit *Hit) {
 	var s sight
 	s.aim(ray.Origin, ray.Direction)
-	var stack [2 * table.TreeDepth]uint32
+	var stack [2 * table.TreeDepth]uint32 //wgsl:scratch
 	depth := uint32(0)
 	instance, instanceDepth := uint32(table.None), uint32(0)
 	index := root
