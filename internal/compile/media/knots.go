@@ -46,7 +46,7 @@ func addTabulated(t *table.Media, share vec.V3, function func(s float64) float64
 		return errors.New("the first two rows rise as fast as 1/angle^2, so the peak has no finite integral; add a row at angle 0")
 	}
 	for i := range places[1:] {
-		pieces = refine(pieces, f, places[i], places[i+1], 1e4*floor)
+		pieces = refine(pieces, f, places[i], places[i+1], 10*floor)
 	}
 	var total, below float64
 	for _, p := range pieces {

@@ -109,7 +109,7 @@ func fournierForand(backscatter float64) func(s float64) float64 {
 			slope = (w*math.Pow(x, w-1) - secant(x, w)) / (x - 1)
 		}
 		cosine := 1 - 2*s
-		return (secant(x, w)-(1-s)*scale*slope)/(4*math.Pi) - secant(scale, w)*(3*cosine*cosine-1)/(16*math.Pi)
+		return (secant(x, w)-(1-s)*scale*slope)/(4*math.Pi) + secant(scale, w)*(3*cosine*cosine-1)/(16*math.Pi)
 	}
 }
 

@@ -4006,6 +4006,13 @@ fn medium_DrawDepth(u: f32) -> f32 {
 	return -log(1.0f - u);
 }
 
+fn medium_Filling(solid: u32) -> u32 {
+	if (!feature_Solids) || (solid == 0u) {
+		return table_None;
+	}
+	return tables_Solid_Medium(scene_Geometry_Solids() + (solid * 2u));
+}
+
 struct medium_Flight {
 	T: f32,
 	Depth: f32,
@@ -4244,6 +4251,13 @@ fn medium_Fly(ray: ptr<function, geometry_Ray>, end: f32, solid: u32, hero: u32,
 	return medium_Reached;
 }
 
+fn medium_NewSearch(origin: vec3<f32>, direction: vec3<f32>) -> medium_Search {
+	if u32(i32(scene_Media_Volumes_length())) < 2u {
+		return medium_Search(vec3<f32>(), vec3<f32>(), u32(i32(scene_Media_Volumes_length())), 0u);
+	}
+	return medium_Search(origin, field_Reciprocals(direction), 1u, 0u);
+}
+
 const medium_Paused = 2u;
 
 fn medium_Phase(medium: u32, travel: vec3<f32>, toward: vec3<f32>) -> vec3<f32> {
@@ -4274,7 +4288,7 @@ struct medium_Pick_results {
 }
 
 fn medium_Reach(solid: u32, hero: u32, depth: f32) -> f32 {
-	let medium = medium_filling(solid);
+	let medium = medium_Filling(solid);
 	if (medium == table_None) || feature_Glow {
 		return vec_Far;
 	}
@@ -4311,8 +4325,52 @@ fn medium_SamplePhase(medium: u32, hero: u32, travel: vec3<f32>, u: vec2<f32>) -
 
 const medium_Scattered = 1u;
 
+struct medium_Search {
+	Origin: vec3<f32>,
+	Reciprocals: vec3<f32>,
+	Node: u32,
+	Pending: u32,
+}
+
+fn medium_Search_Next(s: ptr<function, medium_Search>, from_: f32, to: f32) -> u32 {
+	let count = u32(i32(scene_Media_Volumes_length()));
+	loop {
+		if !((*s).Node != 0u) {
+			break;
+		}
+		let node = (*s).Node;
+		if node >= count {
+			medium_Search_skip(s);
+			return node - count;
+		}
+		let branch = (scene_Media_Branches() * 4u) + (node * 7u);
+		let results = field_Slabs(tables_VolumeBranch_Low(branch), tables_VolumeBranch_High(branch), (*s).Origin, (*s).Reciprocals);
+		let enter = results.r0;
+		let leave = results.r1;
+		if (max(enter, from_) * 0.999999f) > min(leave, to) {
+			medium_Search_skip(s);
+			continue;
+		}
+		(*s).Node = (2u * node) + (bitcast<u32>(vec_V3_At((*s).Reciprocals, tables_VolumeBranch_Axis(branch))) >> 31u);
+		(*s).Pending = ((*s).Pending << 1u) | 1u;
+	}
+	return table_None;
+}
+
+fn medium_Search_skip(s: ptr<function, medium_Search>) {
+	if (*s).Pending == 0u {
+		(*s).Node = 0u;
+		return;
+	}
+	let up = countTrailingZeros((*s).Pending) & 31u;
+	let count = up;
+	(*s).Node = select((*s).Node >> count, 0u, count > 31u) ^ 1u;
+	let count_2 = up;
+	(*s).Pending = select((*s).Pending >> count_2, 0u, count_2 > 31u) ^ 1u;
+}
+
 fn medium_Span(ray: ptr<function, geometry_Ray>, end: f32, solid: u32) -> medium_Span_results {
-	let medium = medium_filling(solid);
+	let medium = medium_Filling(solid);
 	if medium != table_None {
 		let m = (scene_Media_List() * 4u) + (medium * 15u);
 		var logical_or = true;
@@ -4328,9 +4386,9 @@ fn medium_Span(ray: ptr<function, geometry_Ray>, end: f32, solid: u32) -> medium
 	if !feature_Volumes {
 		return medium_Span_results(from_, to);
 	}
-	var search = medium_newSearch((*ray).Origin, (*ray).Direction);
-	var i = medium_search_next(&search, 0.0f, end);
-	for (; i != table_None; i = medium_search_next(&search, 0.0f, end)) {
+	var search = medium_NewSearch((*ray).Origin, (*ray).Direction);
+	var i = medium_Search_Next(&search, 0.0f, end);
+	for (; i != table_None; i = medium_Search_Next(&search, 0.0f, end)) {
 		let index = i;
 		let v = (scene_Media_Volumes() * 4u) + (index * 113u);
 		let call_result = field_Local(v, (*ray).Origin);
@@ -4426,13 +4484,6 @@ const medium_endless = 1e+18f;
 
 const medium_faint = 0.1f;
 
-fn medium_filling(solid: u32) -> u32 {
-	if (!feature_Solids) || (solid == 0u) {
-		return table_None;
-	}
-	return tables_Solid_Medium(scene_Geometry_Solids() + (solid * 2u));
-}
-
 fn medium_flightShare(v: u32, rivalry: f32) -> f32 {
 	return 1.0f / (1.0f + (rivalry * tables_Volume_Glow_Concentration(v)));
 }
@@ -4474,15 +4525,15 @@ fn medium_mixture_fill(m: ptr<function, medium_mixture>, medium: u32) {
 }
 
 fn medium_mixture_survey(m: ptr<function, medium_mixture>, p: vec3<f32>, solid: u32, channels: vec3<f32>, u: f32, rivalry: f32) {
-	let medium = medium_filling(solid);
+	let medium = medium_Filling(solid);
 	medium_mixture_fill(m, medium);
 	if !feature_Volumes {
 		return;
 	}
 	var choice = u;
-	var search = medium_newSearch(p, vec3<f32>(1.0f));
-	var i = medium_search_next(&search, 0.0f, 0.0f);
-	for (; i != table_None; i = medium_search_next(&search, 0.0f, 0.0f)) {
+	var search = medium_NewSearch(p, vec3<f32>(1.0f));
+	var i = medium_Search_Next(&search, 0.0f, 0.0f);
+	for (; i != table_None; i = medium_Search_Next(&search, 0.0f, 0.0f)) {
 		let index = i;
 		let v = (scene_Media_Volumes() * 4u) + (index * 113u);
 		let local = field_Local(v, p);
@@ -4526,62 +4577,11 @@ fn medium_mixture_survey(m: ptr<function, medium_mixture>, p: vec3<f32>, solid: 
 	}
 }
 
-fn medium_newSearch(origin: vec3<f32>, direction: vec3<f32>) -> medium_search {
-	if u32(i32(scene_Media_Volumes_length())) < 2u {
-		return medium_search(vec3<f32>(), vec3<f32>(), u32(i32(scene_Media_Volumes_length())), 0u);
-	}
-	return medium_search(origin, field_Reciprocals(direction), 1u, 0u);
-}
-
 fn medium_reached(start: f32, t: f32, end: f32) -> f32 {
 	if t >= (end - start) {
 		return end;
 	}
 	return min(medium_advanced(start, t), end);
-}
-
-struct medium_search {
-	Origin: vec3<f32>,
-	Reciprocals: vec3<f32>,
-	Node: u32,
-	Pending: u32,
-}
-
-fn medium_search_next(s: ptr<function, medium_search>, from_: f32, to: f32) -> u32 {
-	let count = u32(i32(scene_Media_Volumes_length()));
-	loop {
-		if !((*s).Node != 0u) {
-			break;
-		}
-		let node = (*s).Node;
-		if node >= count {
-			medium_search_skip(s);
-			return node - count;
-		}
-		let branch = (scene_Media_Branches() * 4u) + (node * 7u);
-		let results = field_Slabs(tables_VolumeBranch_Low(branch), tables_VolumeBranch_High(branch), (*s).Origin, (*s).Reciprocals);
-		let enter = results.r0;
-		let leave = results.r1;
-		if (max(enter, from_) * 0.999999f) > min(leave, to) {
-			medium_search_skip(s);
-			continue;
-		}
-		(*s).Node = (2u * node) + (bitcast<u32>(vec_V3_At((*s).Reciprocals, tables_VolumeBranch_Axis(branch))) >> 31u);
-		(*s).Pending = ((*s).Pending << 1u) | 1u;
-	}
-	return table_None;
-}
-
-fn medium_search_skip(s: ptr<function, medium_search>) {
-	if (*s).Pending == 0u {
-		(*s).Node = 0u;
-		return;
-	}
-	let up = countTrailingZeros((*s).Pending) & 31u;
-	let count = up;
-	(*s).Node = select((*s).Node >> count, 0u, count > 31u) ^ 1u;
-	let count_2 = up;
-	(*s).Pending = select((*s).Pending >> count_2, 0u, count_2 > 31u) ^ 1u;
 }
 
 fn medium_seenLength(extinction: f32, length_: f32) -> f32 {
@@ -4636,7 +4636,7 @@ fn medium_span_crowd(s: ptr<function, medium_span>, ray: ptr<function, geometry_
 }
 
 fn medium_span_find(s: ptr<function, medium_span>, ray: ptr<function, geometry_Ray>, from_: f32, end: f32, solid: u32, rivalled: bool) {
-	let medium = medium_filling(solid);
+	let medium = medium_Filling(solid);
 	let value = table_None;
 	(*s).End = end;
 	(*s).Walked = value;
@@ -4656,9 +4656,9 @@ fn medium_span_find(s: ptr<function, medium_span>, ray: ptr<function, geometry_R
 	if logical_and {
 		(*s).Probe = vec_V3_Greatest((*s).Steady.Extinction);
 	}
-	var search = medium_newSearch((*ray).Origin, (*ray).Direction);
-	var i = medium_search_next(&search, from_, (*s).End);
-	for (; i != table_None; i = medium_search_next(&search, from_, (*s).End)) {
+	var search = medium_NewSearch((*ray).Origin, (*ray).Direction);
+	var i = medium_Search_Next(&search, from_, (*s).End);
+	for (; i != table_None; i = medium_Search_Next(&search, from_, (*s).End)) {
 		let index = i;
 		let v = (scene_Media_Volumes() * 4u) + (index * 113u);
 		let call_result = field_Local(v, (*ray).Origin);
@@ -4739,16 +4739,16 @@ struct medium_startAxis_results {
 
 fn medium_steadyDepth(ray: ptr<function, geometry_Ray>, from_: f32, end: f32, solid: u32) -> vec3<f32> {
 	var depth = vec3<f32>();
-	let medium = medium_filling(solid);
+	let medium = medium_Filling(solid);
 	if medium != table_None {
 		depth = tables_Medium_Extinction(scene_Media_List(), medium * 15u) * min(end - from_, medium_endless);
 	}
 	if !feature_Volumes {
 		return depth;
 	}
-	var search = medium_newSearch((*ray).Origin, (*ray).Direction);
-	var i = medium_search_next(&search, from_, end);
-	for (; i != table_None; i = medium_search_next(&search, from_, end)) {
+	var search = medium_NewSearch((*ray).Origin, (*ray).Direction);
+	var i = medium_Search_Next(&search, from_, end);
+	for (; i != table_None; i = medium_Search_Next(&search, from_, end)) {
 		let index = i;
 		let v = (scene_Media_Volumes() * 4u) + (index * 113u);
 		let call_result = field_Local(v, (*ray).Origin);

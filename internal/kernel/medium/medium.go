@@ -59,7 +59,7 @@ const belowOne = 1 - 1.0/(1<<24)
 // Reach returns a distance within which a flight with this Depth is sure to meet a tentative collision in the solid's
 // own medium, or vec.Far. Surfaces beyond it need not be looked for yet.
 func Reach(sc *table.Scene, solid, hero uint32, depth float32) float32 {
-	medium := filling(sc, solid)
+	medium := Filling(sc, solid)
 	// Emission is integrated to the end of the ray, so that end must not depend on the depth drawn.
 	if medium == table.None || sc.Features.Glow {
 		return vec.Far
@@ -74,7 +74,7 @@ func Reach(sc *table.Scene, solid, hero uint32, depth float32) float32 {
 
 // Span returns the part of the ray before end that may scatter or glow. There is none if from >= to.
 func Span(sc *table.Scene, ray *geometry.Ray, end float32, solid uint32) (float32, float32) {
-	medium := filling(sc, solid)
+	medium := Filling(sc, solid)
 	if medium != table.None {
 		m := &sc.Media.List[medium]
 		if m.Lobes > 0 || !m.Emission.IsZero() {
@@ -85,8 +85,8 @@ func Span(sc *table.Scene, ray *geometry.Ray, end float32, solid uint32) (float3
 	if !sc.Features.Volumes {
 		return from, to
 	}
-	search := newSearch(sc, ray.Origin, ray.Direction)
-	for i := search.next(sc, 0, end); i != table.None; i = search.next(sc, 0, end) {
+	search := NewSearch(sc, ray.Origin, ray.Direction)
+	for i := search.Next(sc, 0, end); i != table.None; i = search.Next(sc, 0, end) {
 		v := &sc.Media.Volumes[i]
 		enter, leave := field.Clip(v, field.Local(v, ray.Origin), field.Local(v, ray.Direction))
 		enter, leave = max(enter, 0), min(leave, end)
@@ -102,8 +102,8 @@ func Admits(v *table.Volume, solid, medium uint32) bool {
 	return v.Within == table.None || v.Within == medium || (v.Within == table.Air && solid == 0)
 }
 
-// filling returns the medium of a solid, or table.None.
-func filling(sc *table.Scene, solid uint32) uint32 {
+// Filling returns the medium of a solid, or table.None.
+func Filling(sc *table.Scene, solid uint32) uint32 {
 	if !sc.Features.Solids || solid == 0 {
 		return table.None
 	}

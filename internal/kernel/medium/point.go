@@ -55,14 +55,14 @@ func (m *mixture) add(v *table.Volume, density float32) {
 // survey makes an empty mixture that of a point. It picks a medium by the dot product of its scattering and channels,
 // and weighs emission by flightShare.
 func (m *mixture) survey(sc *table.Scene, p vec.V3, solid uint32, channels vec.V3, u, rivalry float32) {
-	medium := filling(sc, solid)
+	medium := Filling(sc, solid)
 	m.fill(sc, medium)
 	if !sc.Features.Volumes {
 		return
 	}
 	choice := u
-	search := newSearch(sc, p, vec.Splat(1))
-	for i := search.next(sc, 0, 0); i != table.None; i = search.next(sc, 0, 0) {
+	search := NewSearch(sc, p, vec.Splat(1))
+	for i := search.Next(sc, 0, 0); i != table.None; i = search.Next(sc, 0, 0) {
 		v := &sc.Media.Volumes[i]
 		local := field.Local(v, p)
 		if !field.Contains(v, local) || !Admits(v, solid, medium) {

@@ -6,22 +6,23 @@ import (
 	"github.com/tyndall-render/tyndall/internal/kernel/vec"
 )
 
-// search lists the volumes that may meet a line, nearer branches first. The tree is a heap, so it needs no stack.
-type search struct {
+// Search lists the volumes that may meet a line, nearer branches first. The tree is a heap, so it needs no stack.
+type Search struct {
 	Origin, Reciprocals vec.V3
 	Node                uint32 // the next to visit; 0 when there is none
 	Pending             uint32 // bit k is set if the sibling of Node's kth ancestor is still to visit
 }
 
-func newSearch(sc *table.Scene, origin, direction vec.V3) search {
+// NewSearch begins a search along a line.
+func NewSearch(sc *table.Scene, origin, direction vec.V3) Search {
 	if uint32(len(sc.Media.Volumes)) < 2 {
-		return search{Node: uint32(len(sc.Media.Volumes))}
+		return Search{Node: uint32(len(sc.Media.Volumes))}
 	}
-	return search{Origin: origin, Reciprocals: field.Reciprocals(direction), Node: 1}
+	return Search{Origin: origin, Reciprocals: field.Reciprocals(direction), Node: 1}
 }
 
-// next returns another volume whose branch meets the line between two distances, or table.None.
-func (s *search) next(sc *table.Scene, from, to float32) uint32 {
+// Next returns another volume whose branch meets the line between two distances, or table.None.
+func (s *Search) Next(sc *table.Scene, from, to float32) uint32 {
 	const margin = 1e-6 // for the rounding of a distance
 	count := uint32(len(sc.Media.Volumes))
 	for s.Node != 0 {
@@ -43,7 +44,7 @@ func (s *search) next(sc *table.Scene, from, to float32) uint32 {
 }
 
 // skip moves past the subtree of the current node.
-func (s *search) skip() {
+func (s *Search) skip() {
 	if s.Pending == 0 {
 		s.Node = 0
 		return

@@ -25,7 +25,7 @@ type span struct {
 // find makes an empty span the one that begins at from, and stops at end or before.
 // If rivalled, volumes that connections aim at count as varying, since a flight's share of their light does vary.
 func (s *span) find(sc *table.Scene, ray *geometry.Ray, from, end float32, solid uint32, rivalled bool) {
-	medium := filling(sc, solid)
+	medium := Filling(sc, solid)
 	s.End, s.Walked = end, table.None
 	s.Steady.fill(sc, medium)
 	if s.Steady.Medium != table.None {
@@ -37,8 +37,8 @@ func (s *span) find(sc *table.Scene, ray *geometry.Ray, from, end float32, solid
 	if sc.Features.Glow && !s.Steady.Emission.IsZero() {
 		s.Probe = s.Steady.Extinction.Greatest()
 	}
-	search := newSearch(sc, ray.Origin, ray.Direction)
-	for i := search.next(sc, from, s.End); i != table.None; i = search.next(sc, from, s.End) {
+	search := NewSearch(sc, ray.Origin, ray.Direction)
+	for i := search.Next(sc, from, s.End); i != table.None; i = search.Next(sc, from, s.End) {
 		v := &sc.Media.Volumes[i]
 		origin, direction := field.Local(v, ray.Origin), field.Local(v, ray.Direction)
 		enter, leave := field.Clip(v, origin, direction)

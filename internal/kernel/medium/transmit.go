@@ -45,15 +45,15 @@ func Transmit(sc *table.Scene, ray *geometry.Ray, from, end float32, solid uint3
 // steadyDepth returns the optical depth in a scene whose volumes are all homogeneous. They add, so their order is free.
 func steadyDepth(sc *table.Scene, ray *geometry.Ray, from, end float32, solid uint32) vec.V3 {
 	var depth vec.V3
-	medium := filling(sc, solid)
+	medium := Filling(sc, solid)
 	if medium != table.None {
 		depth = sc.Media.List[medium].Extinction.Scale(min(end-from, endless))
 	}
 	if !sc.Features.Volumes {
 		return depth
 	}
-	search := newSearch(sc, ray.Origin, ray.Direction)
-	for i := search.next(sc, from, end); i != table.None; i = search.next(sc, from, end) {
+	search := NewSearch(sc, ray.Origin, ray.Direction)
+	for i := search.Next(sc, from, end); i != table.None; i = search.Next(sc, from, end) {
 		v := &sc.Media.Volumes[i]
 		enter, leave := field.Clip(v, field.Local(v, ray.Origin), field.Local(v, ray.Direction))
 		inside := min(leave, end) - max(enter, from)
