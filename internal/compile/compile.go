@@ -91,7 +91,10 @@ func (c *Compiler) Compile(ctx context.Context, s *scene.Scene, time float64) (*
 
 // buildSurfaces builds the geometry and the materials.
 func (c *Compiler) buildSurfaces(ctx context.Context, out *Compiled, solids []solid) error {
-	list := append(out.scene.AllMaterials(), c.plain)
+	list := out.scene.AllMaterials()
+	if slices.ContainsFunc(out.Objects, func(o Object) bool { return o.Material == c.plain }) {
+		list = append(list, c.plain)
+	}
 	index := make(map[*scene.Material]uint32, len(list))
 	for i, m := range list {
 		index[m] = uint32(i)

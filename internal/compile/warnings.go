@@ -60,7 +60,7 @@ func (c *Compiled) warnOfLights() {
 	encloses := slices.ContainsFunc(c.Objects, func(o Object) bool {
 		return o.Solid != 0 && !o.isEndless() && sc.Geometry.Solids[o.Solid].IOR != 1
 	})
-	if encloses && slices.ContainsFunc(sc.Lights.List, func(l table.Light) bool { return l.Size == 0 && l.Kind != table.TriangleLight }) {
+	if encloses && slices.ContainsFunc(sc.Lights.List, func(l table.Light) bool { return l.Size == 0 && l.Kind <= table.PointLight }) {
 		c.warn("zero-size", "a light of zero size loses the paths that both reflect and refract on their way from it; give it a radius or an angle to keep them")
 	}
 }

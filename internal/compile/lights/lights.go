@@ -23,7 +23,7 @@ type Emitter struct {
 // IORAt gives the index of refraction at a point.
 type IORAt func(p vec.V3) float32
 
-// Build compiles placed lights for tables whose geometry is done. It returns the index of each emitter's first light.
+// Build compiles placed lights for tables whose geometry and media are done. It returns the index of each emitter's first light.
 func (b *Builder) Build(sc *table.Scene, placed []scene.Light, environment *scene.Environment, emitters []Emitter,
 	origin scene.Vec, iorAt IORAt,
 ) (table.Lights, []uint32) {
@@ -66,6 +66,9 @@ func (b *Builder) Build(sc *table.Scene, placed []scene.Light, environment *scen
 		for triangle := range object.Triangles {
 			add(emissiveTriangle(sc, e, object.FirstTriangle+triangle, iorAt))
 		}
+	}
+	if len(sc.Media.Embers) > 0 {
+		out.List = append(out.List, table.Light{Kind: table.GlowLight})
 	}
 	out.Tree = buildTree(leaves)
 	for i, node := range out.Tree {

@@ -2399,7 +2399,7 @@ fn light_Falloff(index: u32, from_: vec3<f32>, travel: vec3<f32>) -> f32 {
 }
 
 fn light_IsDistant(index: u32) -> bool {
-	return (!feature_Lamps) || (index < scene_Lights_Distant());
+	return ((!feature_Lamps) && (!feature_Glow)) || (index < scene_Lights_Distant());
 }
 
 fn light_LampChance(index: u32, from_: vec3<f32>) -> f32 {
@@ -4002,6 +4002,10 @@ struct medium_Coefficients_results {
 	r2: vec3<f32>,
 }
 
+fn medium_ConnectionShare(sample: ptr<function, medium_GlowSample>, distance: f32, rival: f32) -> f32 {
+	return 1.0f - (1.0f / (1.0f + (((rival * distance) * distance) * (*sample).Concentration)));
+}
+
 fn medium_DrawDepth(u: f32) -> f32 {
 	return -log(1.0f - u);
 }
@@ -4251,6 +4255,16 @@ fn medium_Fly(ray: ptr<function, geometry_Ray>, end: f32, solid: u32, hero: u32,
 	return medium_Reached;
 }
 
+struct medium_GlowSample {
+	Point: vec3<f32>,
+	Intensity: vec3<f32>,
+	Concentration: f32,
+}
+
+fn medium_HasEmbers() -> bool {
+	return feature_Glow && (u32(i32(scene_Media_Embers_length())) > 0u);
+}
+
 fn medium_NewSearch(origin: vec3<f32>, direction: vec3<f32>) -> medium_Search {
 	if u32(i32(scene_Media_Volumes_length())) < 2u {
 		return medium_Search(vec3<f32>(), vec3<f32>(), u32(i32(scene_Media_Volumes_length())), 0u);
@@ -4300,6 +4314,45 @@ fn medium_Reach(solid: u32, hero: u32, depth: f32) -> f32 {
 }
 
 const medium_Reached = 0u;
+
+fn medium_SampleGlow(choice: f32, u: vec3<f32>, out: ptr<function, medium_GlowSample>) {
+	let ticket = u32(choice * table_EmberTotal);
+	var first = 0u;
+	var count = u32(i32(scene_Media_Embers_length()));
+	loop {
+		if !(count > 1u) {
+			break;
+		}
+		let half = count / 2u;
+		if voxels_Ember_UpTo(scene_Media_Embers(), ((first + half) - 1u) * 3u) <= ticket {
+			first += half;
+		}
+		count -= half;
+	}
+	let index = first;
+	let ember = (scene_Media_Embers() * 4u) + (index * 3u);
+	var tickets = voxels_Ember_UpTo_2(ember);
+	if first > 0u {
+		tickets -= voxels_Ember_UpTo(scene_Media_Embers(), (first - 1u) * 3u);
+	}
+	let index_2 = voxels_Ember_Volume(ember);
+	let v = (scene_Media_Volumes() * 4u) + (index_2 * 113u);
+	let row = i32(voxels_Ember_Cell(ember)) / tables_Volume_CellsZ(v);
+	let divisor = tables_Volume_CellsY(v);
+	let dividend = i32(voxels_Ember_Cell(ember));
+	let divisor_2 = tables_Volume_CellsZ(v);
+	let corner = vec3<f32>(f32(row / tables_Volume_CellsY(v)), f32(row - ((row / divisor) * divisor)), f32(dividend - ((dividend / divisor_2) * divisor_2)));
+	let size = vec3<f32>(1.0f) / tables_Volume_CellsPerMetre_2(v);
+	let p = tables_Volume_Low(v) + ((corner + u) * size);
+	let cubicMetres = ((size.x * size.y) * size.z) * abs(dot(tables_Volume_ToWorld_X(v), cross(tables_Volume_ToWorld_Y(v), tables_Volume_ToWorld_Z(v))));
+	let call_result = vec_Affine_Point_2(v + 99u, p);
+	(*out).Point = call_result;
+	let call_result_2 = field_Density(v, p);
+	let call_result_3 = field_Emission(v, p, call_result_2);
+	let call_result_4 = call_result_3 * ((cubicMetres * table_EmberTotal) / f32(tickets));
+	(*out).Intensity = call_result_4;
+	(*out).Concentration = tables_Volume_Glow_Concentration(v);
+}
 
 fn medium_SamplePhase(medium: u32, hero: u32, travel: vec3<f32>, u: vec2<f32>) -> vec3<f32> {
 	let m = (scene_Media_List() * 4u) + (medium * 15u);
@@ -5658,6 +5711,9 @@ fn path_beginVertex(p: ptr<function, path_Path>, chance: f32) {
 	if logical_or {
 		(*p).Vertex.Weight = (*p).Flight.Weight * (1.0f / chance);
 		(*p).Vertex.Pending = path_lightKinds();
+		if medium_HasEmbers() {
+			(*p).Vertex.Pending |= path_toGlow;
+		}
 	}
 	path_resume(p);
 }
@@ -5700,7 +5756,7 @@ fn path_bentSpread(p: ptr<function, path_Path>, target_: manifold_Target, counte
 	return root.Spread;
 }
 
-const path_besideOffset = 13u;
+const path_besideOffset = 16u;
 
 const path_bySearch = 2u;
 
@@ -5719,6 +5775,13 @@ fn path_cast(p: ptr<function, path_Path>, counters: ptr<function, table_Counters
 	(*p).Flight.T = 0.0f;
 	(*p).Passed = table_None;
 	(*p).Ray.Far = vec_Far;
+	if medium_HasEmbers() {
+		(*p).Flight.Rival = 0.0f;
+		if (*p).Anchor.Way == path_straight {
+			(*p).Flight.Rival = 1.0f / max((*p).Anchor.Density, 1e-20f);
+			(*p).Flight.Behind = length((*p).Ray.Origin - (*p).Anchor.Origin);
+		}
+	}
 	var logical_and = false;
 	if feature_Gathering {
 		logical_and = path_mayGather(p);
@@ -5862,7 +5925,26 @@ fn path_drawDepth(p: ptr<function, path_Path>) {
 	}
 }
 
+fn path_drawGlow(p: ptr<function, path_Path>) {
+	let place = path_pair(p, path_forGlow);
+	var glow = medium_GlowSample();
+	let call_result = path_single(p, 14u);
+	var s_copy = (*p).Random;
+	let call_result_2 = random_Stream_Next(&s_copy);
+	(*p).Random = s_copy;
+	medium_SampleGlow(call_result, vec3<f32>(place.x, place.y, call_result_2), &glow);
+	(*p).Vertex.Light = light_Sample(glow.Point, u32(i32(scene_Lights_List_length())) - 1u, vec3<f32>(), glow.Concentration, glow.Intensity);
+	(*p).Vertex.Pending = 0u;
+	if !vec_V3_IsZero(glow.Intensity) {
+		(*p).Vertex.Pending = path_byStraight;
+	}
+}
+
 fn path_drawLight(p: ptr<function, path_Path>) {
+	if feature_Glow && ((*p).Vertex.Pending == path_toGlow) {
+		path_drawGlow(p);
+		return;
+	}
 	var index = 0u;
 	var chance = 1.0f;
 	var twin = 0u;
@@ -6083,6 +6165,8 @@ const path_forDirection = 0u;
 
 const path_forGather = 8u;
 
+const path_forGlow = 13u;
+
 const path_forHero = 12u;
 
 const path_forLens = 11u;
@@ -6137,7 +6221,7 @@ fn path_gatherNext(p: ptr<function, path_Path>) {
 	var chance = 0.0f;
 	if ((*p).Gather.Pending & path_toDistant) != 0u {
 		(*p).Gather.Pending &= ~path_toDistant;
-		let call_result = path_single(p, 17u);
+		let call_result = path_single(p, 20u);
 		let call_result_2 = light_ChooseDistant(call_result);
 		index = call_result_2.r0;
 		chance = call_result_2.r1;
@@ -6146,7 +6230,7 @@ fn path_gatherNext(p: ptr<function, path_Path>) {
 		twin = 1u;
 		let first = (*p).Ray.Origin + (*p).Ray.Direction * (*p).Gather.From;
 		let call_result_3 = (*p).Ray.Direction * ((*p).Gather.To - (*p).Gather.From);
-		let call_result_4 = path_single(p, 18u);
+		let call_result_4 = path_single(p, 21u);
 		let call_result_5 = light_ChooseLamp(first, call_result_3, call_result_4);
 		index = call_result_5.r0;
 		chance = call_result_5.r1;
@@ -6315,7 +6399,16 @@ fn path_launch(p: ptr<function, path_Path>, root: ptr<function, manifold_Root>) 
 	let response = results.r0;
 	let density = results.r1;
 	var factor = ((facing * light_Falloff((*p).Vertex.Light.Index, (*p).Vertex.Point.Position, (*root).Leaving)) * (*root).Boost) / (*root).Spread;
-	if (*p).Vertex.Light.Density > 0.0f {
+	var logical_and_2 = false;
+	if feature_Glow {
+		logical_and_2 = tables_Light_Kind(scene_Lights_List() + ((*p).Vertex.Light.Index * 7u)) == table_GlowLight;
+	}
+	if logical_and_2 {
+		let call_result = vec_V3_Mean(density);
+		var sample_copy = medium_GlowSample(vec3<f32>(), vec3<f32>(), (*p).Vertex.Light.Density);
+		let call_result_2 = medium_ConnectionShare(&sample_copy, (*root).Distance, 1.0f / max(call_result, 1e-20f));
+		factor *= call_result_2;
+	} else if (*p).Vertex.Light.Density > 0.0f {
 		factor *= path_connectionShare((*p).Vertex.Light.Density * (*root).Spread, vec_V3_Mean(density) * facing);
 	}
 	var value = (((*p).Vertex.Weight * response) * (*p).Vertex.Light.Value) * factor;
@@ -6323,9 +6416,9 @@ fn path_launch(p: ptr<function, path_Path>, root: ptr<function, manifold_Root>) 
 	let least = path_faint * vec_V3_Mean((*p).Radiance);
 	if size < least {
 		var s_copy_2 = (*p).Random;
-		let call_result = random_Stream_Next(&s_copy_2);
+		let call_result_3 = random_Stream_Next(&s_copy_2);
 		(*p).Random = s_copy_2;
-		if (call_result * least) >= size {
+		if (call_result_3 * least) >= size {
 			return false;
 		}
 		value = value * (least / size);
@@ -7022,6 +7115,8 @@ fn path_targetOf(s: ptr<function, light_Sample>) -> manifold_Target {
 const path_thickFog = 2.0f;
 
 const path_toDistant = 16u;
+
+const path_toGlow = 64u;
 
 const path_toLamp = 32u;
 
@@ -7786,6 +7881,16 @@ fn scene_Media_Cells_length() -> u32 {
 	return q21.w;
 }
 
+fn scene_Media_Embers() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.x;
+}
+
+fn scene_Media_Embers_length() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.y;
+}
+
 fn scene_Media_Knots() -> u32 {
 	let q19 = scene_buffer[19u];
 	return q19.x;
@@ -8175,6 +8280,8 @@ const table_Cutout = 256u;
 
 const table_Draine = 1u;
 
+const table_EmberTotal = 1.6777216e+07f;
+
 const table_EmissionSlot = 5u;
 
 const table_Emits = 32u;
@@ -8192,6 +8299,8 @@ const table_FilamentField = 3u;
 const table_Flattened = 0u;
 
 const table_FloatTexels = 1u;
+
+const table_GlowLight = 5u;
 
 const table_GridField = 1u;
 
@@ -9391,6 +9500,18 @@ fn tables_Volume_Sharpness(word: u32) -> f32 {
 	return bitcast<f32>(tables_buffer[(word + 30u) >> 2u][(word + 30u) & 3u]);
 }
 
+fn tables_Volume_ToWorld_X(word: u32) -> vec3<f32> {
+	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 99u) >> 2u][(word + 99u) & 3u]), bitcast<f32>(tables_buffer[(word + 100u) >> 2u][(word + 100u) & 3u]), bitcast<f32>(tables_buffer[(word + 101u) >> 2u][(word + 101u) & 3u]));
+}
+
+fn tables_Volume_ToWorld_Y(word: u32) -> vec3<f32> {
+	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 102u) >> 2u][(word + 102u) & 3u]), bitcast<f32>(tables_buffer[(word + 103u) >> 2u][(word + 103u) & 3u]), bitcast<f32>(tables_buffer[(word + 104u) >> 2u][(word + 104u) & 3u]));
+}
+
+fn tables_Volume_ToWorld_Z(word: u32) -> vec3<f32> {
+	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 105u) >> 2u][(word + 105u) & 3u]), bitcast<f32>(tables_buffer[(word + 106u) >> 2u][(word + 106u) & 3u]), bitcast<f32>(tables_buffer[(word + 107u) >> 2u][(word + 107u) & 3u]));
+}
+
 fn tables_Volume_Varies(word: u32) -> u32 {
 	return tables_buffer[(word + 16u) >> 2u][(word + 16u) & 3u];
 }
@@ -10134,6 +10255,22 @@ fn voxels_Cell_Mean(quad: u32) -> f32 {
 fn voxels_Cell_Probe(quad: u32) -> f32 {
 	let q0 = voxels_buffer[quad];
 	return bitcast<f32>(q0.w);
+}
+
+fn voxels_Ember_Cell(word: u32) -> u32 {
+	return voxels_buffer[(word + 2u) >> 2u][(word + 2u) & 3u];
+}
+
+fn voxels_Ember_UpTo(quad: u32, word: u32) -> u32 {
+	return voxels_buffer[quad + (word >> 2u)][word & 3u];
+}
+
+fn voxels_Ember_UpTo_2(word: u32) -> u32 {
+	return voxels_buffer[word >> 2u][word & 3u];
+}
+
+fn voxels_Ember_Volume(word: u32) -> u32 {
+	return voxels_buffer[(word + 1u) >> 2u][(word + 1u) & 3u];
 }
 
 fn voxels_float32(quad: u32, word: u32) -> f32 {

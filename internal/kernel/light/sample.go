@@ -24,7 +24,7 @@ type Sample struct {
 
 // IsDistant tells a sun or the sky from a lamp.
 func IsDistant(sc *table.Scene, index uint32) bool {
-	return !sc.Features.Lamps || index < sc.Lights.Distant
+	return !sc.Features.Lamps && !sc.Features.Glow || index < sc.Lights.Distant
 }
 
 // Draw picks a point on a light that was chosen with the given chance, for a receiver at from.

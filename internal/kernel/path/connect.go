@@ -5,12 +5,13 @@ import (
 	"github.com/tyndall-render/tyndall/internal/kernel/geometry"
 	"github.com/tyndall-render/tyndall/internal/kernel/light"
 	"github.com/tyndall-render/tyndall/internal/kernel/manifold"
+	"github.com/tyndall-render/tyndall/internal/kernel/medium"
 	"github.com/tyndall-render/tyndall/internal/kernel/nest"
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
 	"github.com/tyndall-render/tyndall/internal/kernel/vec"
 )
 
-// Bits of vertex.Pending. A vertex tries one distant light and one lamp, and each by every way that could reach it.
+// Bits of vertex.Pending. A vertex tries one distant light, one lamp and one glowing point, and each by every way that could reach it.
 const (
 	byStraight   = 1
 	bySearch     = 2 // one refraction, or one reflection
@@ -19,6 +20,7 @@ const (
 	ways         = 15
 	toDistant    = 16
 	toLamp       = 32
+	toGlow       = 64
 )
 
 const (
@@ -38,6 +40,9 @@ func beginVertex(sc *table.Scene, p *Path, chance float32) {
 	if chance >= 1 || chance > 0 && p.Random.Next() < chance {
 		v.Weight = p.Flight.Weight.Scale(1 / chance)
 		v.Pending = lightKinds(sc)
+		if medium.HasEmbers(sc) {
+			v.Pending |= toGlow
+		}
 	}
 	resume(p)
 }
@@ -108,6 +113,10 @@ func connect(sc *table.Scene, p *Path, counters *table.Counters) {
 
 func drawLight(sc *table.Scene, p *Path) {
 	v := &p.Vertex
+	if sc.Features.Glow && v.Pending == toGlow {
+		drawGlow(sc, p)
+		return
+	}
 	index, chance, twin := uint32(0), float32(1), uint32(0)
 	if v.Pending&toDistant != 0 {
 		v.Pending &^= toDistant
@@ -128,6 +137,19 @@ func drawLight(sc *table.Scene, p *Path) {
 	aimAt(sc, p, index, chance, forLight+twin)
 	if sc.Features.Gathering && v.Kind == inMedium && p.Gather.Kinds&(toDistant<<twin) != 0 {
 		v.Light.Value = v.Light.Value.Scale(1 - gatheredShare(sc, p, index, p.Flight.T))
+	}
+}
+
+// drawGlow draws a point of a glowing volume, to be connected to straight. Its sample's Density holds the
+// concentration that package medium weighs it by.
+func drawGlow(sc *table.Scene, p *Path) {
+	place := pair(p, forGlow)
+	var glow medium.GlowSample
+	medium.SampleGlow(sc, single(p, forGlow+1), vec.V3{X: place.X, Y: place.Y, Z: p.Random.Next()}, &glow)
+	p.Vertex.Light = light.Sample{Point: glow.Point, Index: uint32(len(sc.Lights.List)) - 1, Density: glow.Concentration, Value: glow.Intensity}
+	p.Vertex.Pending = 0
+	if !glow.Intensity.IsZero() {
+		p.Vertex.Pending = byStraight
 	}
 }
 
@@ -264,7 +286,9 @@ func launch(sc *table.Scene, p *Path, root *manifold.Root) bool {
 	}
 	response, density := respond(sc, p, root.Direction)
 	factor := facing * light.Falloff(sc, v.Light.Index, v.Point.Position, root.Leaving) * root.Boost / root.Spread
-	if v.Light.Density > 0 {
+	if sc.Features.Glow && sc.Lights.List[v.Light.Index].Kind == table.GlowLight {
+		factor *= medium.ConnectionShare(&medium.GlowSample{Concentration: v.Light.Density}, root.Distance, 1/max(density.Mean(), 1e-20))
+	} else if v.Light.Density > 0 {
 		factor *= connectionShare(v.Light.Density*root.Spread, density.Mean()*facing)
 	}
 	value := v.Weight.Mul(response).Mul(v.Light.Value).Scale(factor)

@@ -32,6 +32,13 @@ func cast(sc *table.Scene, p *Path, counters *table.Counters) {
 	p.Flight.T = 0
 	p.Passed = table.None
 	p.Ray.Far = vec.Far
+	if medium.HasEmbers(sc) {
+		p.Flight.Rival = 0
+		if p.Anchor.Way == straight {
+			p.Flight.Rival = 1 / max(p.Anchor.Density, 1e-20)
+			p.Flight.Behind = p.Ray.Origin.Sub(p.Anchor.Origin).Length()
+		}
+	}
 	gathers := sc.Features.Gathering && mayGather(sc, p)
 	p.Gather.Kinds = 0
 	if sc.Features.Solids && p.Inside.Top() != 0 {

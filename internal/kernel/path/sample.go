@@ -21,7 +21,8 @@ const (
 	forPlace     = 10
 	forLens      = 11
 	forHero      = 12
-	besideOffset = 13 // added for a vertex beside the path
+	forGlow      = 13 // and the next
+	besideOffset = 16 // added for a vertex beside the path
 	purposes     = 32
 )
 

@@ -9,9 +9,10 @@ const (
 	PointLight     = 2 // also a spot, and a sphere when it has a radius
 	RectangleLight = 3
 	TriangleLight  = 4
+	GlowLight      = 5 // all glowing volumes; package medium draws its points
 )
 
-// Lights lists the distant lights, then the lamps, then the emissive triangles.
+// Lights lists the distant lights, then the lamps, then the emissive triangles, and last any GlowLight.
 type Lights struct {
 	List    []Light     `gpu:"tables"`
 	Tree    []LightNode `gpu:"tables"` // over all but the distant lights
