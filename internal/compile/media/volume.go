@@ -58,7 +58,7 @@ func (b *Builder) newVolume(c *Compiled, placed scene.PlacedVolume, frame int, t
 		v.Scattering, v.Extinction, v.Rate, v.Emission = m.Scattering.Scale(k), m.Extinction.Scale(k), m.Rate.Scale(k), m.Emission.Scale(k)
 	}
 	if source.Fade > 0 {
-		v.Sharpness = float32(1 / source.Fade)
+		v.Sharpness = float32(reciprocal(source.Fade))
 	}
 	v.Steps, v.LightSteps = uint32(source.Steps), uint32(source.LightSteps)
 	v.chooseBox(source)
@@ -131,7 +131,7 @@ func (v *volume) setField(t *table.Media, source *scene.Field, time float64) {
 		return
 	case scene.FieldExponential:
 		f.Kind = table.ExponentialField
-		ownToField[1] = [4]float64{1: 1 / source.ScaleHeight, 3: -v.box.Min.Y / source.ScaleHeight}
+		ownToField[1] = [4]float64{1: reciprocal(source.ScaleHeight), 3: -v.box.Min.Y * reciprocal(source.ScaleHeight)}
 	case scene.FieldProfile:
 		f.Kind, f.FirstPoint = table.ProfileField, uint32(len(t.Profiles))
 		// The last point comes twice, so that there are always two.
@@ -169,12 +169,15 @@ func (v *volume) setProcedural(source *scene.Field) {
 			sum += math.Pow(gain, float64(octave))
 		}
 		f.Kind, f.Octaves, f.Gain, f.Amplitude = table.NoiseField, uint32(octaves), float32(gain), float32(1/sum)
-		f.Reach, f.Contrast = float32((1+softness)*valueOr(source.Coverage, 0.5)), float32(1/softness)
+		f.Reach, f.Contrast = float32((1+softness)*valueOr(source.Coverage, 0.5)), float32(reciprocal(softness))
 		if source.Billow {
 			f.Billows = 1
 		}
 	}
 }
+
+// reciprocal inverts a width. One too thin to see is held where its products with coordinates still fit a float32.
+func reciprocal(width float64) float64 { return min(1/width, 1e18) }
 
 func isProcedural(kind uint32) bool {
 	return kind == table.NoiseField || kind == table.FilamentField || kind == table.TubeField
