@@ -133,6 +133,9 @@ type Grid struct {
 	Leaves [][3]int32
 	Values []float32
 	Tiles  []Tile
+	// Warnings are the reader's, for a frame of a sequence that is read too late
+	// for the scene's loader to report them. Whatever renders the frame does so.
+	Warnings []string
 }
 
 // Tile is a cube of equal voxels. It overlaps no leaf or other tile.

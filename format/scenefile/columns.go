@@ -1,7 +1,6 @@
 package scenefile
 
 import (
-	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -31,43 +30,33 @@ var (
 // poseOrder returns the column of each of a pose's numbers: by heading if the
 // header names them, else by place.
 func (s *sheet) poseOrder() ([]int, error) {
-	first := s.rows[0]
-	var named []int
-	inPlace := true
-	for place, pattern := range poseColumns {
-		column := slices.IndexFunc(s.header, func(heading string) bool {
-			return pattern.MatchString(notLetter.ReplaceAllString(strings.ToLower(heading), ""))
-		})
-		if column >= 0 && len(s.header) == len(first.numbers) {
-			inPlace = inPlace && column == place
-			if len(named) == place {
-				named = append(named, column)
-			}
+	first, filled := s.rows[0], s.filled()
+	var header, named []int
+	if len(s.header) >= len(first.cells) {
+		for _, pattern := range poseColumns {
+			header = append(header, slices.IndexFunc(s.header, func(heading string) bool {
+				return pattern.MatchString(notLetter.ReplaceAllString(strings.ToLower(heading), ""))
+			}))
 		}
 	}
-	switch columns := len(first.numbers); {
-	case len(named) == 10 || len(named) == 7 && columns == 7:
+	inPlace := true
+	for place, column := range header {
+		inPlace = inPlace && (column < 0 || column == filled[0]+place)
+		if column >= 0 && len(named) == place {
+			named = append(named, column)
+		}
+	}
+	switch {
+	case len(named) == 10 || len(named) == 7 && len(filled) < 10 && slices.Max(header[7:]) < 0:
 		return named, nil
-	case slices.ContainsFunc(s.header, angleHeading.MatchString) && len(s.header) == columns:
+	case header != nil && slices.ContainsFunc(s.header, angleHeading.MatchString):
 		return nil, s.errorf(first, "a pose needs the point that the camera looks at, not angles: frame, position, look_at, up")
-	case columns != 10 && columns != 7:
-		return nil, s.errorf(first, "has %d columns, but a pose has 10: frame, then x, y and z of position, look_at and up (which may be left out)", columns)
+	case len(filled) != 10 && len(filled) != 7:
+		return nil, s.errorf(first, "has %d columns, but a pose has 10: frame, then x, y and z of position, look_at and up (which may be left out)", len(filled))
 	case !inPlace:
 		return nil, s.errorf(first, "the header does not follow the order frame, position, look_at, up; reorder the columns, or head them frame, position_x ... look_at_x ... up_z")
-	default:
-		return []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}[:columns], nil
 	}
-}
-
-// sortBy orders the rows by a column whose values must all differ.
-func (s *sheet) sortBy(column int, what string) error {
-	slices.SortStableFunc(s.rows, func(a, b row) int { return cmp.Compare(a.numbers[column], b.numbers[column]) })
-	for i, r := range s.rows[1:] {
-		if earlier := s.rows[i]; earlier.numbers[column] == r.numbers[column] {
-			return s.errorf(r, "%s %g is also on line %d", what, r.numbers[column], earlier.line)
-		}
-	}
-	return nil
+	return filled, nil
 }
 
 func (s *sheet) poses() ([]scene.Pose, error) {
@@ -75,15 +64,13 @@ func (s *sheet) poses() ([]scene.Pose, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.sortBy(order[0], "frame"); err != nil {
+	if err := s.read(order, "frame"); err != nil {
 		return nil, err
 	}
 	poses := make([]scene.Pose, len(s.rows))
 	for i, r := range s.rows {
 		var n [10]float64
-		for place, column := range order {
-			n[place] = r.numbers[column]
-		}
+		copy(n[:], r.numbers)
 		pose := scene.Pose{Frame: int(n[0]), Position: scene.V(n[1], n[2], n[3]), LookAt: scene.V(n[4], n[5], n[6]), Up: scene.V(n[7], n[8], n[9])}
 		view := pose.LookAt.Sub(pose.Position).Unit()
 		switch {
@@ -100,11 +87,11 @@ func (s *sheet) poses() ([]scene.Pose, error) {
 }
 
 func (s *sheet) phaseTable() ([]scene.PhaseSample, error) {
-	columns := len(s.rows[0].numbers)
+	columns := len(s.filled())
 	if columns != 2 && columns != 4 {
 		return nil, s.errorf(s.rows[0], "has %d columns, but a phase function has degrees and then one value, or red, green and blue", columns)
 	}
-	if err := s.sortBy(0, "angle"); err != nil {
+	if err := s.read(s.filled(), "angle"); err != nil {
 		return nil, err
 	}
 	samples := make([]scene.PhaseSample, len(s.rows))

@@ -1,6 +1,7 @@
 package scenefile
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"math"
@@ -17,21 +18,31 @@ import (
 // them: split by commas, semicolons, tabs, bars or spaces, below any titles and
 // header, among blank lines and # comments.
 type sheet struct {
-	path   string
-	header []string // the cells of the last line before the numbers
-	rows   []row
-	mark   string // the decimal mark, once one has been seen
+	path      string
+	separator rune
+	header    []string // the cells of the last line before the numbers
+	rows      []row
+	mark      string // the decimal mark, once one has been seen
 }
 
 type row struct {
 	line    int
 	source  string
-	numbers []float64
+	cells   []string
+	numbers []float64 // set by read
 }
 
 func (s *sheet) errorf(r row, format string, args ...any) error {
 	return &scene.Error{File: s.path, Line: r.line, Source: r.source, Err: fmt.Errorf(format, args...)}
 }
+
+var (
+	comment = regexp.MustCompile(`^\s*#.*|\s#(\s.*|[a-z].*)?$`)
+	// A spreadsheet's error value starts like a comment, but stands for a number.
+	errorValue  = regexp.MustCompile(`^\s*#(N/A|[A-Z/0]+[!?])`)
+	plainNumber = strings.NewReplacer(",", ".", "\u2212", "-")
+	thousands   = regexp.MustCompile(`^[-+]?[1-9]\d{0,2},\d{3}$`)
+)
 
 func parseSheet(text []byte, path string) (*sheet, error) {
 	text, err := plainText(text, path)
@@ -39,23 +50,26 @@ func parseSheet(text []byte, path string) (*sheet, error) {
 		return nil, err
 	}
 	s := &sheet{path: path}
-	var separator rune
 	var above string
-	r := row{}
+	var r row
 	for r.source = range strings.SplitSeq(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n") {
 		r.line++
-		content, comment, _ := strings.Cut(r.source, "#")
-		if separator == 0 {
-			if separator = findSeparator(content); separator == 0 {
-				if strings.IndexFunc(r.source, unicode.IsLetter) >= 0 {
-					above = content + comment
+		content := r.source
+		if strings.Contains(content, "#") && !errorValue.MatchString(content) {
+			content = comment.ReplaceAllString(content, "")
+		}
+		if s.separator == 0 {
+			if s.separator = findSeparator(content); s.separator == 0 {
+				if strings.ContainsFunc(r.source, unicode.IsLetter) {
+					above = strings.TrimLeft(r.source, "# ")
 				}
 				continue
 			}
-			s.header = cells(above, separator)
+			s.header = cells(above, s.separator)
 		}
-		if err := s.add(r, cells(content, separator), separator); err != nil {
-			return nil, err
+		// Files that have been joined repeat their header.
+		if r.cells = cells(content, s.separator); len(r.cells) > 0 && !slices.Equal(r.cells, s.header) {
+			s.rows = append(s.rows, r)
 		}
 	}
 	if len(s.rows) == 0 {
@@ -65,23 +79,28 @@ func parseSheet(text []byte, path string) (*sheet, error) {
 }
 
 // findSeparator returns the one that splits a line into cells of which most are
-// numbers, or 0 for a title or a header.
+// numbers. Failing that, a line that starts with a number and a separator is a
+// damaged row, to be refused rather than skipped. A title or a header gives 0.
 func findSeparator(line string) rune {
+	var damaged rune
 	for _, separator := range ";\t|, " {
 		all, numbers := cells(line, separator), 0
-		for _, cell := range all {
+		for i, cell := range all {
 			if _, err := strconv.ParseFloat(plainNumber.Replace(cell), 64); err == nil {
 				numbers++
+				if i == 0 && len(all) > 1 && (separator != ' ' || len(all) == 2) {
+					damaged = cmp.Or(damaged, separator)
+				}
 			}
 		}
 		if numbers >= 2 && 2*numbers > len(all) {
 			return separator
 		}
 	}
-	return 0
+	return damaged
 }
 
-// cells splits a line, and drops the empty cells at both ends.
+// cells splits a line, and drops the empty cells at its end.
 func cells(line string, separator rune) []string {
 	if separator == ' ' {
 		return strings.Fields(line)
@@ -100,35 +119,58 @@ func cells(line string, separator rune) []string {
 	for len(all) > 0 && all[len(all)-1] == "" {
 		all = all[:len(all)-1]
 	}
-	return all[max(0, slices.IndexFunc(all, func(cell string) bool { return cell != "" })):]
+	return all
 }
 
-var (
-	plainNumber = strings.NewReplacer(",", ".", "\u2212", "-")
-	thousands   = regexp.MustCompile(`^[-+]?[1-9]\d{0,2},\d{3}$`)
-)
+// filled returns the columns of the first row, from its first cell that is not empty.
+func (s *sheet) filled() []int {
+	var columns []int
+	for i, cell := range s.rows[0].cells {
+		if cell != "" || len(columns) > 0 {
+			columns = append(columns, i)
+		}
+	}
+	return columns
+}
 
-func (s *sheet) add(r row, cells []string, separator rune) error {
-	if len(cells) == 0 || slices.Equal(cells, s.header) {
-		return nil // joined files repeat their header
-	}
-	if len(s.rows) > 0 && len(cells) != len(s.rows[0].numbers) {
-		return s.errorf(r, "has %d columns, but line %d has %d", len(cells), s.rows[0].line, len(s.rows[0].numbers))
-	}
-	for i, cell := range cells {
-		number, err := strconv.ParseFloat(plainNumber.Replace(cell), 64)
-		if err != nil || !(math.Abs(number) <= scene.MaxMagnitude) {
-			return s.errorf(r, "column %d must be a plain, finite number, not %.40q", i+1, cell)
+// read sets each row's numbers from these columns, and sorts the rows by the
+// first of them, which is called key and must not repeat.
+func (s *sheet) read(columns []int, key string) error {
+	width := len(s.rows[0].cells)
+	for i, r := range s.rows {
+		// Only cells beyond those that are read may be missing.
+		if len(r.cells) > max(width, len(s.header)) || len(r.cells) <= slices.Max(columns) {
+			return s.errorf(r, "has %d columns, but needs %d", len(r.cells), max(width, slices.Max(columns)+1))
 		}
-		if at := strings.IndexAny(cell, ".,"); at >= 0 {
-			mark := cell[at : at+1]
-			if s.mark != "" && s.mark != mark || s.mark == "" && separator != ';' && thousands.MatchString(cell) {
-				return s.errorf(r, "in column %d, %q may hold a decimal mark or a thousands mark; use one decimal mark throughout and no thousands marks", i+1, cell)
+		for _, column := range columns {
+			number, err := s.number(r, column)
+			if err != nil {
+				return err
 			}
-			s.mark = mark
+			s.rows[i].numbers = append(s.rows[i].numbers, number)
 		}
-		r.numbers = append(r.numbers, number)
 	}
-	s.rows = append(s.rows, r)
+	slices.SortStableFunc(s.rows, func(a, b row) int { return cmp.Compare(a.numbers[0], b.numbers[0]) })
+	for i, r := range s.rows[1:] {
+		if earlier := s.rows[i]; earlier.numbers[0] == r.numbers[0] {
+			return s.errorf(r, "%s %g is also on line %d", key, r.numbers[0], earlier.line)
+		}
+	}
 	return nil
+}
+
+func (s *sheet) number(r row, column int) (float64, error) {
+	cell := r.cells[column]
+	number, err := strconv.ParseFloat(plainNumber.Replace(cell), 64)
+	if err != nil || !(math.Abs(number) <= scene.MaxMagnitude) {
+		return 0, s.errorf(r, "column %d must be a plain, finite number, not %.40q", column+1, cell)
+	}
+	if at := strings.IndexAny(cell, ".,"); at >= 0 {
+		mark := cell[at : at+1]
+		if s.mark != "" && s.mark != mark || s.mark == "" && s.separator != ';' && thousands.MatchString(cell) {
+			return 0, s.errorf(r, "in column %d, %q may hold a decimal mark or a thousands mark; use one decimal mark throughout and no thousands marks", column+1, cell)
+		}
+		s.mark = mark
+	}
+	return number, nil
 }

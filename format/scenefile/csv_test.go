@@ -22,6 +22,7 @@ var poseSpellings = map[string]string{
 	"tabs and CR":    "1\t0.5\t2\t-3\t4\t5\t6\t0\t1\t0\r2\t1.5\t2\t-3\t4\t5\t6\t0\t1\t0\r",
 	"numpy":          "# frame x y z tx ty tz ux uy uz\n1.0e+00  5.0e-01 2 -3 4 5 6 0 1 0\n  2 1.5 2 -3 4 5 6 0 1 0 # last\n",
 	"quoted":         "\"1\", \"0,5\", 2, -3, 4, 5, 6, 0, 1, 0\n\"2\", \"1,5\", 2, -3, 4, 5, 6, 0, 1, 0\n",
+	"pandas, notes":  ",frame,x,y,z,tx,ty,tz,ux,uy,uz,note\n0,1,0.5,2,-3,4,5,6,0,1,0,\n1,2,1.5,2,-3,4,5,6,0,1,0,\"fish, large\"\n",
 	"unsorted":       "2,1.5,2,-3,4,5,6,0,1,0\n0001,+.5,2,-3,4,5,6,0,1,0\n",
 	"reordered": "time,Up X,Up Y,Up Z,Frame,Position X (m),Position Y (m),Position Z (m),look_at.x,look_at.y,look_at.z\n" +
 		"9,0,1,0,1,0.5,2,-3,4,5,6\n9,0,1,0,2,1.5,2,-3,4,5,6\n",
@@ -46,7 +47,10 @@ func TestBadPoses(t *testing.T) {
 	for text, want := range map[string]string{
 		"frame,x\n":                                   "p.csv: holds no rows",
 		"1,0,0,0,0,0,1,0\n":                           "p.csv:1: has 8 columns",
-		good + "2,0,0,0,0,0,1\n":                      "p.csv:2: has 7 columns, but line 1 has 10",
+		good + "2,0,0,0,0,0,1\n":                      "p.csv:2: has 7 columns, but needs 10",
+		"0,#N/A,0,0,0,0,1,0,1,0\n" + good:             `p.csv:1: column 2 must be a plain, finite number, not "#N/A"`,
+		good + "#REF!,0,0,0,0,0,1,0,1,0\n":            "p.csv:2: column 1",
+		"0,x,x,x,x,x,x,0,1,0\n" + good:                "p.csv:1: column 2",
 		good + good:                                   "p.csv:2: frame 1 is also on line 1",
 		"0,O,0,0,0,0,1,0,1,0\n" + good:                `p.csv:1: column 2 must be a plain, finite number, not "O"`,
 		good + "2,,0,0,0,0,1,0,1,0\n":                 "p.csv:2: column 2",
@@ -93,7 +97,7 @@ func FuzzSheet(f *testing.F) {
 		if _, err := s.phaseTable(); err != nil {
 			refused(t, err)
 		}
-		if _, err := s.poses(); err != nil {
+		if _, err := parsePoses(text); err != nil {
 			refused(t, err)
 		}
 	})

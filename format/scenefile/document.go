@@ -36,9 +36,10 @@ func asTable(value any) (table, bool) {
 type document struct {
 	path      string
 	root      table
-	lines     [][]byte
+	text      []byte
 	starts    []int          // the offset of each line
 	offsets   map[string]int // by key path
+	namedKeys int            // how many of those paths lie in no list
 	overrides []override
 }
 
@@ -47,18 +48,23 @@ func parseDocument(text []byte, path string) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc := &document{path: path, offsets: map[string]int{}}
+	if bytes.Count(text, []byte(","))+bytes.Count(text, []byte("."))+bytes.Count(text, []byte("\n")) > maxPieces {
+		return nil, scene.Errorf(path, "is over the limit of %d commas, dots and lines; move geometry to a glTF file, and poses to a CSV file", maxPieces)
+	}
+	doc := &document{path: path, text: text, offsets: map[string]int{}}
 	offset := 0
 	for line := range bytes.SplitSeq(text, []byte("\n")) {
-		doc.lines, doc.starts = append(doc.lines, line), append(doc.starts, offset)
+		doc.starts = append(doc.starts, offset)
 		offset += len(line) + 1
+	}
+	if doc.index(); doc.namedKeys > maxNamedKeys {
+		return nil, scene.Errorf(path, "is over the limit of %d keys outside lists; move materials to a glTF file", maxNamedKeys)
 	}
 	root := map[string]any{}
 	if err := toml.Unmarshal(text, &root); err != nil {
 		return nil, doc.syntaxError(err)
 	}
 	doc.root = root
-	doc.index(text)
 	return doc, nil
 }
 
@@ -75,9 +81,10 @@ func (doc *document) syntaxError(err error) error {
 }
 
 // index records the offset of every key, and of the tables and names in lists.
-func (doc *document) index(text []byte) {
+// It stops at bad syntax, which is toml.Unmarshal's to report.
+func (doc *document) index() {
 	var parser unstable.Parser
-	parser.Reset(text)
+	parser.Reset(doc.text)
 	current, lengths := "", map[string]int{}
 	for parser.NextExpression() {
 		node := parser.Expression()
@@ -124,6 +131,9 @@ func (doc *document) note(path string, node *unstable.Node) string {
 	}
 	if _, known := doc.offsets[path]; !known {
 		doc.offsets[path] = int(node.Raw.Offset)
+		if !strings.Contains(path, "[") {
+			doc.namedKeys++
+		}
 	}
 	return path
 }
@@ -163,7 +173,7 @@ func (doc *document) blame(path string, cause error) *scene.Error {
 
 func (doc *document) place(e *scene.Error, offset int) {
 	after, _ := slices.BinarySearch(doc.starts, offset+1)
-	line := doc.lines[after-1]
+	line, _, _ := bytes.Cut(doc.text[doc.starts[after-1]:], []byte("\n"))
 	e.Line, e.Source = after, strings.TrimSuffix(string(line), "\r")
 	e.Column = 1 + utf8.RuneCount(line[:min(offset-doc.starts[after-1], len(line))])
 }

@@ -111,7 +111,11 @@ func (s *sequence) at(frame int) (*scene.Grid, error) {
 		return nil, scene.Errorf(s.file(frame), "there is no such frame; the sequence runs from %d to %d (the frame is time x fps)", numbers[0], numbers[len(numbers)-1])
 	}
 	s.grid = nil // let the old frame go before the new one takes its memory
-	grid, _, err := vdb.Read(s.file(frame), s.name)
+	grid, warnings, err := vdb.Read(s.file(frame), s.name)
+	if err != nil {
+		return nil, err
+	}
+	grid.Warnings = warnings
 	s.frame, s.grid = frame, grid
-	return grid, err
+	return grid, nil
 }

@@ -17,8 +17,16 @@ import (
 // Version is the newest value of a file's optional version key that this package reads.
 const Version = 1
 
-// maxTextBytes bounds a scene file or a CSV file. Bulk data has formats of its own.
-const maxTextBytes = 16 << 20
+// The limits on text. Bulk data has formats of its own.
+const (
+	maxTextBytes = 16 << 20
+	// maxPieces bounds a scene's commas, dots and lines: the TOML parser spends
+	// some 200 bytes on each.
+	maxPieces = 1 << 20
+	// maxNamedKeys bounds the keys outside lists, among which the TOML parser
+	// looks for duplicates in quadratic time.
+	maxNamedKeys = 1 << 15
+)
 
 // Loaded is a valid scene, and what was learnt in reading it.
 type Loaded struct {

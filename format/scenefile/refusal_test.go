@@ -2,6 +2,7 @@ package scenefile
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -114,16 +115,23 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestFilesThatAreNotScenes(t *testing.T) {
+	var manyKeys strings.Builder
+	for i := range maxNamedKeys {
+		fmt.Fprintf(&manyKeys, "[media.m%d]\n", i)
+	}
 	dir := folder(t,
 		"lfs.toml", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n",
 		"wide.toml", "\xff\xfe[\x00r\x00]\x00",
 		"long.toml", strings.Repeat("#", maxTextBytes+1),
+		"dense.toml", "a = ["+strings.Repeat("1,", maxPieces+1)+"]",
+		"named.toml", manyKeys.String(),
 		"deep.toml", "a = "+strings.Repeat("[", 1<<20),
 		"broken.toml", "[[shapes]]\ntype = 'mesh'\nfile = 'broken.obj'",
 		"broken.obj", triangle+"f 1 2 x\n",
 	)
 	for name, want := range map[string]string{
 		"lfs.toml": "Git LFS", "wide.toml": "UTF-16", "long.toml": "over the limit", "deep.toml": "deep.toml:1:",
+		"dense.toml": "commas, dots and lines", "named.toml": "keys outside lists",
 		"broken.toml": "broken.obj:5", "broken.obj": "a scene is a .toml", "absent.toml": "absent.toml",
 	} {
 		_, err := Load(filepath.Join(dir, name))

@@ -48,7 +48,7 @@ func Save(path string, s *scene.Scene) error {
 		grids:  map[*scene.Grid]scene.GridSource{},
 	})
 	if err == nil {
-		_, err = plainText(text, path) // what Load would refuse must not replace a good file
+		_, err = parseDocument(text, path) // what Load would refuse must not replace a good file
 	}
 	if err == nil {
 		err = atomicwriter.WriteFile(path, text, 0o644)
