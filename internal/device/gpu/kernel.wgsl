@@ -100,6 +100,51 @@ struct bsdf_Bend_results {
 	r1: vec3<f32>,
 }
 
+fn bsdf_Bounce(s: ptr<function, bsdf_Surface>, normal: vec3<f32>, toViewer: vec3<f32>, through: bool, out: ptr<function, bsdf_Sampled>) {
+	if through && (((*s).Flags & table_Boundary) == 0u) {
+		let value = -toViewer;
+		let value_2 = bsdf_Passed;
+		(*out).Direction = value;
+		(*out).Kind = value_2;
+		return;
+	}
+	let results = bsdf_bent(s, normal, toViewer, through);
+	let direction = results.r0;
+	let proper = results.r1;
+	let value_3 = bsdf_Mirrored;
+	(*out).Direction = direction;
+	(*out).Kind = value_3;
+	if !proper {
+		var logical_and = false;
+		if through {
+			let call_result = dot(toViewer, (*s).Face);
+			let call_result_2 = bsdf_refractedCosine(call_result, (*s).Eta);
+			logical_and = call_result_2 > 0.0f;
+		}
+		let call_result_3 = bsdf_bent(s, (*s).Face, toViewer, logical_and);
+		(*out).Direction = call_result_3.r0;
+	} else if ((*s).Flags & table_Connectable) != 0u {
+		(*out).Kind = bsdf_Reflected;
+		if through {
+			(*out).Kind = bsdf_Refracted;
+		}
+	}
+}
+
+fn bsdf_Broad(s: ptr<function, bsdf_Surface>, o: ptr<function, bsdf_Outlook>, cosine: f32, under: f32, above: bool) -> vec3<f32> {
+	var eta = (*s).Eta;
+	if !above {
+		eta = 1.0f / eta;
+	}
+	let left = bsdf_leftoverAt(s, cosine, eta);
+	let passed = min((*s).Under, under);
+	if above {
+		let value = (((*o).metal * left.mirror) + vec3<f32>((*o).glass * left.glass)) * passed;
+		return value + (*s).Color * (((*o).diffuse * left.diffuse) * under);
+	}
+	return (*s).Color * (passed * (((*o).sheet * left.mirror) + ((((*o).glass * left.glass) * (*s).Eta) * (*s).Eta)));
+}
+
 fn bsdf_Build(hit: ptr<function, geometry_Hit>, point: ptr<function, geometry_Point>, toViewer: vec3<f32>, iorHere: f32, iorBeyond: f32, flat: bool, s: ptr<function, bsdf_Surface>) {
 	let index = (*point).Material;
 	let m = scene_Shading_Materials() + (index * 7u);
@@ -131,6 +176,25 @@ fn bsdf_Build(hit: ptr<function, geometry_Hit>, point: ptr<function, geometry_Po
 }
 
 const bsdf_CoatIOR = 1.5f;
+
+fn bsdf_CoatLobe(s: ptr<function, bsdf_Surface>, toViewer: vec3<f32>, toLight: vec3<f32>) -> bsdf_CoatLobe_results {
+	var value = 0.0f;
+	var density = 0.0f;
+	let cosine = dot(toLight, (*s).CoatNormal);
+	if ((*s).Coat == 0.0f) || ((*s).CoatRoughness == 0.0f) || (cosine <= 0.0f) {
+		return bsdf_CoatLobe_results(0.0f, 0.0f);
+	}
+	let alpha = (*s).CoatRoughness * (*s).CoatRoughness;
+	let results = bsdf_ReflectionDensity((*s).CoatNormal, toViewer, toLight, alpha);
+	let lobe = results.r0;
+	let incidence = results.r1;
+	return bsdf_CoatLobe_results((((*s).Coat * bsdf_Fresnel(incidence, (*s).CoatEta)) * lobe) * bsdf_Unshadowed(dot(toViewer, (*s).CoatNormal), cosine, alpha), lobe);
+}
+
+struct bsdf_CoatLobe_results {
+	r0: f32,
+	r1: f32,
+}
 
 fn bsdf_Dress(point: ptr<function, geometry_Point>, f: ptr<function, texture_Finish>, toViewer: vec3<f32>, iorHere: f32, iorBeyond: f32, flat: bool, s: ptr<function, bsdf_Surface>) {
 	let index = (*point).Material;
@@ -193,7 +257,7 @@ fn bsdf_Dress(point: ptr<function, geometry_Point>, f: ptr<function, texture_Fin
 			(*s).CoatNormal = normal;
 		}
 		let call_result = dot((*s).CoatNormal, toViewer);
-		let call_result_2 = bsdf_underCoat(s, call_result);
+		let call_result_2 = bsdf_UnderCoat(s, call_result);
 		(*s).Under = call_result_2;
 	}
 }
@@ -228,7 +292,7 @@ fn bsdf_Evaluate(s: ptr<function, bsdf_Surface>, toViewer: vec3<f32>, toLight: v
 	if logical_or {
 		return bsdf_Evaluate_results(vec3<f32>(), 0.0f);
 	}
-	var o = bsdf_look(s, toViewer);
+	var o = bsdf_Look(s, toViewer);
 	let results = bsdf_evaluateLayers(s, &o, toViewer, toLight);
 	return bsdf_Evaluate_results(results.r0, results.r1);
 }
@@ -285,6 +349,71 @@ fn bsdf_Fresnel(cosine: f32, eta: f32) -> f32 {
 	return 0.5f * ((across * across) + (along * along));
 }
 
+fn bsdf_Look(s: ptr<function, bsdf_Surface>, toViewer: vec3<f32>) -> bsdf_Outlook {
+	var o = bsdf_Outlook();
+	o.cosine = max(dot(toViewer, (*s).Normal), 1e-06f);
+	let left = bsdf_leftoverAt(s, o.cosine, (*s).Eta);
+	let color = vec_V3_Greatest((*s).Color);
+	var meanMirror = 1.0f;
+	if bsdf_Surface_needsMirror(s) {
+		meanMirror = bsdf_curve_column(bsdf_curveOf((*s).Roughness, bsdf_perfectMirror), bsdf_AlbedoMean).x;
+		let average = mix((*s).Color, vec3<f32>(1.0f), 0.04761905f);
+		let repeated = ((average * average) * meanMirror) / bsdf_complement(average * (1.0f - meanMirror));
+		let scale = left.mirror / max(1.0f - meanMirror, 1e-06f);
+		let call_result = repeated * ((*s).Metallic * scale);
+		let call_result_2 = bsdf_Surface_sheetShare(s);
+		let value = call_result_2 * scale;
+		o.metal = call_result;
+		o.sheet = value;
+		o.above = ((*s).Metallic * left.mirror) * vec_V3_Greatest(repeated);
+		let call_result_3 = bsdf_Surface_sheetShare(s);
+		o.below = (call_result_3 * left.mirror) * color;
+	}
+	if (*s).Metallic < 1.0f {
+		let dielectric = bsdf_curveOf((*s).Roughness, (*s).Eta);
+		let mean = bsdf_curve_column(dielectric, bsdf_AlbedoMean);
+		if (*s).Transmission < 1.0f {
+			let call_result_4 = bsdf_Surface_diffuseShare(s);
+			let call_result_5 = bsdf_Surface_entering(s, mean.x, meanMirror);
+			let call_result_6 = bsdf_meanEntering(s, dielectric, call_result_5);
+			o.diffuse = ((call_result_4 * (*s).Under) * left.diffuse) / max(call_result_6, 1e-06f);
+			let call_result_7 = bsdf_Surface_diffuseShare(s);
+			o.above += (call_result_7 * left.diffuse) * color;
+		}
+		var logical_and = false;
+		if (*s).Roughness > 0.0f {
+			let call_result_8 = bsdf_Surface_glassShare(s);
+			logical_and = call_result_8 > 0.0f;
+		}
+		if logical_and {
+			let here = bsdf_masked(mean);
+			let beyond = ((*s).Eta * (*s).Eta) * bsdf_masked(bsdf_curve_column(bsdf_curveOf((*s).Roughness, 1.0f / (*s).Eta), bsdf_AlbedoMean));
+			let call_result_9 = bsdf_Surface_glassShare(s);
+			o.glass = (call_result_9 * left.glass) / max(here + beyond, 1e-06f);
+			o.above += o.glass * here;
+			o.below += (o.glass * beyond) * color;
+		}
+	}
+	let call_result_10 = bsdf_schlick((*s).Color, o.cosine);
+	let call_result_11 = vec_V3_Greatest(call_result_10);
+	let call_result_12 = bsdf_Surface_diffuseShare(s);
+	o.facet = max(0.03f, ((((*s).Metallic * (1.0f - left.mirror)) * call_result_11) + (call_result_12 * (1.0f - left.diffuse))) + (((1.0f - (*s).Metallic) * (*s).Transmission) * (1.0f - left.glass)));
+	if (*s).Coat > 0.0f {
+		o.coat = max(1.0f - (*s).Under, 0.03f * (*s).Coat);
+	}
+	let total = o.coat + ((*s).Under * ((o.facet + o.above) + o.below));
+	let scale_2 = (*s).Under / total;
+	let value_2 = o.coat / total;
+	let value_3 = o.facet * scale_2;
+	let value_4 = o.above * scale_2;
+	let value_5 = o.below * scale_2;
+	o.coat = value_2;
+	o.facet = value_3;
+	o.above = value_4;
+	o.below = value_5;
+	return o;
+}
+
 fn bsdf_Matched(a: f32, b: f32) -> bool {
 	return abs(a - b) <= (0.0001f * min(a, b));
 }
@@ -295,6 +424,18 @@ fn bsdf_Normal(s: ptr<function, bsdf_Surface>) -> vec3<f32> {
 	return (*s).Normal;
 }
 
+struct bsdf_Outlook {
+	cosine: f32,
+	diffuse: f32,
+	sheet: f32,
+	glass: f32,
+	metal: vec3<f32>,
+	coat: f32,
+	facet: f32,
+	above: f32,
+	below: f32,
+}
+
 const bsdf_Passed = 2u;
 
 fn bsdf_Passing(s: ptr<function, bsdf_Surface>, toViewer: vec3<f32>) -> vec3<f32> {
@@ -302,11 +443,11 @@ fn bsdf_Passing(s: ptr<function, bsdf_Surface>, toViewer: vec3<f32>) -> vec3<f32
 		return vec3<f32>();
 	}
 	if ((*s).Transmission == 0.0f) || ((*s).Roughness > 0.0f) || (((*s).Flags & table_Boundary) != 0u) {
-		return bsdf_Surface_unhindered(s);
+		return bsdf_Unhindered(s);
 	}
 	let results = bsdf_Facet(s, vec_Clamp(dot(toViewer, (*s).Normal), 0.0f, 1.0f));
 	let transmitted = results.r1;
-	let call_result = bsdf_Surface_unhindered(s);
+	let call_result = bsdf_Unhindered(s);
 	return call_result + transmitted * ((*s).Opacity * (*s).Under);
 }
 
@@ -361,7 +502,7 @@ fn bsdf_Sample(s: ptr<function, bsdf_Surface>, toViewer: vec3<f32>, choice: f32,
 		if refract {
 			(*out).Weight = (*s).Color;
 		}
-		bsdf_bounce(s, (*s).Normal, toViewer, refract, out);
+		bsdf_Bounce(s, (*s).Normal, toViewer, refract, out);
 		return;
 	}
 	if !feature_Glossy {
@@ -369,7 +510,7 @@ fn bsdf_Sample(s: ptr<function, bsdf_Surface>, toViewer: vec3<f32>, choice: f32,
 	}
 	if choice >= (*s).Opacity {
 		let call_result_3 = -toViewer;
-		let call_result_4 = bsdf_Surface_unhindered(s);
+		let call_result_4 = bsdf_Unhindered(s);
 		let call_result_5 = call_result_4 * (1.0f / (1.0f - (*s).Opacity));
 		let value_4 = bsdf_Passed;
 		(*out).Direction = call_result_3;
@@ -377,7 +518,7 @@ fn bsdf_Sample(s: ptr<function, bsdf_Surface>, toViewer: vec3<f32>, choice: f32,
 		(*out).Kind = value_4;
 		return;
 	}
-	var o = bsdf_look(s, toViewer);
+	var o = bsdf_Look(s, toViewer);
 	let above = bsdf_sampleLayers(s, &o, toViewer, choice / (*s).Opacity, u, out);
 	if (*out).Kind != bsdf_Scattered {
 		return;
@@ -487,12 +628,19 @@ fn bsdf_Surface_sheetShare(s: ptr<function, bsdf_Surface>) -> f32 {
 	return (1.0f - (*s).Metallic) * (*s).Transmission;
 }
 
-fn bsdf_Surface_unhindered(s: ptr<function, bsdf_Surface>) -> vec3<f32> {
-	return vec3<f32>(max(0.0f, (1.0f - (*s).Opacity) - (*s).Clear)) + (*s).Color * (*s).Clear;
-}
-
 fn bsdf_Transmits(s: ptr<function, bsdf_Surface>) -> bool {
 	return (((*s).Flags & 3u) == 0u) && ((*s).Roughness > 0.0f) && ((*s).Transmission > 0.0f) && ((*s).Metallic < 1.0f);
+}
+
+fn bsdf_UnderCoat(s: ptr<function, bsdf_Surface>, cosine: f32) -> f32 {
+	if (*s).Coat == 0.0f {
+		return 1.0f;
+	}
+	return 1.0f - ((*s).Coat * bsdf_Reflectance(cosine, (*s).CoatRoughness, (*s).CoatEta));
+}
+
+fn bsdf_Unhindered(s: ptr<function, bsdf_Surface>) -> vec3<f32> {
+	return vec3<f32>(max(0.0f, (1.0f - (*s).Opacity) - (*s).Clear)) + (*s).Color * (*s).Clear;
 }
 
 fn bsdf_Unshadowed(cosView: f32, cosLight: f32, alpha: f32) -> f32 {
@@ -550,51 +698,6 @@ struct bsdf_bent_results {
 }
 
 const bsdf_blueWavelength = 464.0f;
-
-fn bsdf_bounce(s: ptr<function, bsdf_Surface>, normal: vec3<f32>, toViewer: vec3<f32>, through: bool, out: ptr<function, bsdf_Sampled>) {
-	if through && (((*s).Flags & table_Boundary) == 0u) {
-		let value = -toViewer;
-		let value_2 = bsdf_Passed;
-		(*out).Direction = value;
-		(*out).Kind = value_2;
-		return;
-	}
-	let results = bsdf_bent(s, normal, toViewer, through);
-	let direction = results.r0;
-	let proper = results.r1;
-	let value_3 = bsdf_Mirrored;
-	(*out).Direction = direction;
-	(*out).Kind = value_3;
-	if !proper {
-		var logical_and = false;
-		if through {
-			let call_result = dot(toViewer, (*s).Face);
-			let call_result_2 = bsdf_refractedCosine(call_result, (*s).Eta);
-			logical_and = call_result_2 > 0.0f;
-		}
-		let call_result_3 = bsdf_bent(s, (*s).Face, toViewer, logical_and);
-		(*out).Direction = call_result_3.r0;
-	} else if ((*s).Flags & table_Connectable) != 0u {
-		(*out).Kind = bsdf_Reflected;
-		if through {
-			(*out).Kind = bsdf_Refracted;
-		}
-	}
-}
-
-fn bsdf_broad(s: ptr<function, bsdf_Surface>, o: ptr<function, bsdf_outlook>, cosine: f32, under: f32, above: bool) -> vec3<f32> {
-	var eta = (*s).Eta;
-	if !above {
-		eta = 1.0f / eta;
-	}
-	let left = bsdf_leftoverAt(s, cosine, eta);
-	let passed = min((*s).Under, under);
-	if above {
-		let value = (((*o).metal * left.mirror) + vec3<f32>((*o).glass * left.glass)) * passed;
-		return value + (*s).Color * (((*o).diffuse * left.diffuse) * under);
-	}
-	return (*s).Color * (passed * (((*o).sheet * left.mirror) + ((((*o).glass * left.glass) * (*s).Eta) * (*s).Eta)));
-}
 
 fn bsdf_complement(a: vec3<f32>) -> vec3<f32> {
 	return vec3<f32>(1.0f) - a;
@@ -654,14 +757,11 @@ fn bsdf_equivalentIndex(color: vec3<f32>) -> vec3<f32> {
 	return (vec3<f32>(1.0f) + root) / bsdf_complement(root);
 }
 
-fn bsdf_evaluateBase(s: ptr<function, bsdf_Surface>, o: ptr<function, bsdf_outlook>, toViewer: vec3<f32>, toLight: vec3<f32>, cosine: f32, above: bool) -> bsdf_evaluateBase_results {
+fn bsdf_evaluateBase(s: ptr<function, bsdf_Surface>, o: ptr<function, bsdf_Outlook>, toViewer: vec3<f32>, toLight: vec3<f32>, cosine: f32, above: bool) -> bsdf_evaluateBase_results {
 	var value = vec3<f32>();
 	var density = 0.0f;
-	var under = 1.0f;
-	if (*s).Coat > 0.0f {
-		under = bsdf_underCoat(s, cosine);
-	}
-	let call_result = bsdf_broad(s, o, cosine, under, above);
+	let under = bsdf_UnderCoat(s, cosine);
+	let call_result = bsdf_Broad(s, o, cosine, under, above);
 	value = call_result * (cosine * 0.31830987f);
 	density = ((*o).below * cosine) * 0.31830987f;
 	if above {
@@ -703,7 +803,7 @@ struct bsdf_evaluateBase_results {
 	r1: f32,
 }
 
-fn bsdf_evaluateLayers(s: ptr<function, bsdf_Surface>, o: ptr<function, bsdf_outlook>, toViewer: vec3<f32>, toLight: vec3<f32>) -> bsdf_evaluateLayers_results {
+fn bsdf_evaluateLayers(s: ptr<function, bsdf_Surface>, o: ptr<function, bsdf_Outlook>, toViewer: vec3<f32>, toLight: vec3<f32>) -> bsdf_evaluateLayers_results {
 	var value = vec3<f32>();
 	var density = 0.0f;
 	let above = dot(toLight, (*s).Face) > 0.0f;
@@ -730,13 +830,11 @@ fn bsdf_evaluateLayers(s: ptr<function, bsdf_Surface>, o: ptr<function, bsdf_out
 			value = value_2;
 			density = value_3;
 		}
-		if above && ((*s).Coat > 0.0f) && ((*s).CoatRoughness > 0.0f) && (dot(direction, (*s).CoatNormal) > 0.0f) {
-			let alpha = (*s).CoatRoughness * (*s).CoatRoughness;
-			let results_2 = bsdf_ReflectionDensity((*s).CoatNormal, toViewer, direction, alpha);
-			let lobe = results_2.r0;
-			let incidence = results_2.r1;
-			let lit = bsdf_Unshadowed(dot(toViewer, (*s).CoatNormal), dot(direction, (*s).CoatNormal), alpha);
-			let value_4 = value + vec3<f32>((((*s).Coat * bsdf_Fresnel(incidence, (*s).CoatEta)) * lobe) * lit);
+		if above {
+			let results_2 = bsdf_CoatLobe(s, toViewer, direction);
+			let reflected = results_2.r0;
+			let lobe = results_2.r1;
+			let value_4 = value + vec3<f32>(reflected);
 			let value_5 = density + ((*o).coat * lobe);
 			value = value_4;
 			density = value_5;
@@ -821,71 +919,6 @@ fn bsdf_leftoverAt(s: ptr<function, bsdf_Surface>, cosine: f32, eta: f32) -> bsd
 	return left;
 }
 
-fn bsdf_look(s: ptr<function, bsdf_Surface>, toViewer: vec3<f32>) -> bsdf_outlook {
-	var o = bsdf_outlook();
-	o.cosine = max(dot(toViewer, (*s).Normal), 1e-06f);
-	let left = bsdf_leftoverAt(s, o.cosine, (*s).Eta);
-	let color = vec_V3_Greatest((*s).Color);
-	var meanMirror = 1.0f;
-	if bsdf_Surface_needsMirror(s) {
-		meanMirror = bsdf_curve_column(bsdf_curveOf((*s).Roughness, bsdf_perfectMirror), bsdf_AlbedoMean).x;
-		let average = mix((*s).Color, vec3<f32>(1.0f), 0.04761905f);
-		let repeated = ((average * average) * meanMirror) / bsdf_complement(average * (1.0f - meanMirror));
-		let scale = left.mirror / max(1.0f - meanMirror, 1e-06f);
-		let call_result = repeated * ((*s).Metallic * scale);
-		let call_result_2 = bsdf_Surface_sheetShare(s);
-		let value = call_result_2 * scale;
-		o.metal = call_result;
-		o.sheet = value;
-		o.above = ((*s).Metallic * left.mirror) * vec_V3_Greatest(repeated);
-		let call_result_3 = bsdf_Surface_sheetShare(s);
-		o.below = (call_result_3 * left.mirror) * color;
-	}
-	if (*s).Metallic < 1.0f {
-		let dielectric = bsdf_curveOf((*s).Roughness, (*s).Eta);
-		let mean = bsdf_curve_column(dielectric, bsdf_AlbedoMean);
-		if (*s).Transmission < 1.0f {
-			let call_result_4 = bsdf_Surface_diffuseShare(s);
-			let call_result_5 = bsdf_Surface_entering(s, mean.x, meanMirror);
-			let call_result_6 = bsdf_meanEntering(s, dielectric, call_result_5);
-			o.diffuse = ((call_result_4 * (*s).Under) * left.diffuse) / max(call_result_6, 1e-06f);
-			let call_result_7 = bsdf_Surface_diffuseShare(s);
-			o.above += (call_result_7 * left.diffuse) * color;
-		}
-		var logical_and = false;
-		if (*s).Roughness > 0.0f {
-			let call_result_8 = bsdf_Surface_glassShare(s);
-			logical_and = call_result_8 > 0.0f;
-		}
-		if logical_and {
-			let here = bsdf_masked(mean);
-			let beyond = ((*s).Eta * (*s).Eta) * bsdf_masked(bsdf_curve_column(bsdf_curveOf((*s).Roughness, 1.0f / (*s).Eta), bsdf_AlbedoMean));
-			let call_result_9 = bsdf_Surface_glassShare(s);
-			o.glass = (call_result_9 * left.glass) / max(here + beyond, 1e-06f);
-			o.above += o.glass * here;
-			o.below += (o.glass * beyond) * color;
-		}
-	}
-	let call_result_10 = bsdf_schlick((*s).Color, o.cosine);
-	let call_result_11 = vec_V3_Greatest(call_result_10);
-	let call_result_12 = bsdf_Surface_diffuseShare(s);
-	o.facet = max(0.03f, ((((*s).Metallic * (1.0f - left.mirror)) * call_result_11) + (call_result_12 * (1.0f - left.diffuse))) + (((1.0f - (*s).Metallic) * (*s).Transmission) * (1.0f - left.glass)));
-	if (*s).Coat > 0.0f {
-		o.coat = max(1.0f - (*s).Under, 0.03f * (*s).Coat);
-	}
-	let total = o.coat + ((*s).Under * ((o.facet + o.above) + o.below));
-	let scale_2 = (*s).Under / total;
-	let value_2 = o.coat / total;
-	let value_3 = o.facet * scale_2;
-	let value_4 = o.above * scale_2;
-	let value_5 = o.below * scale_2;
-	o.coat = value_2;
-	o.facet = value_3;
-	o.above = value_4;
-	o.below = value_5;
-	return o;
-}
-
 fn bsdf_masked(albedo: vec2<f32>) -> f32 {
 	return max(0.0f, (1.0f - albedo.x) - albedo.y);
 }
@@ -939,18 +972,6 @@ fn bsdf_orient(point: ptr<function, geometry_Point>, shading: vec3<f32>, toViewe
 	}
 }
 
-struct bsdf_outlook {
-	cosine: f32,
-	diffuse: f32,
-	sheet: f32,
-	glass: f32,
-	metal: vec3<f32>,
-	coat: f32,
-	facet: f32,
-	above: f32,
-	below: f32,
-}
-
 const bsdf_perfectMirror = 1e+09f;
 
 fn bsdf_projected(cosine: f32, alpha: f32) -> f32 {
@@ -998,7 +1019,7 @@ fn bsdf_resolved(roughness: f32) -> f32 {
 	return roughness;
 }
 
-fn bsdf_sampleLayers(s: ptr<function, bsdf_Surface>, o: ptr<function, bsdf_outlook>, toViewer: vec3<f32>, choice: f32, u: vec2<f32>, out: ptr<function, bsdf_Sampled>) -> bool {
+fn bsdf_sampleLayers(s: ptr<function, bsdf_Surface>, o: ptr<function, bsdf_Outlook>, toViewer: vec3<f32>, choice: f32, u: vec2<f32>, out: ptr<function, bsdf_Sampled>) -> bool {
 	let value = vec3<f32>();
 	let value_2 = bsdf_Scattered;
 	(*out).Weight = value;
@@ -1043,7 +1064,7 @@ fn bsdf_sampleLayers(s: ptr<function, bsdf_Surface>, o: ptr<function, bsdf_outlo
 	}
 	if roughness == 0.0f {
 		(*out).Weight = weight;
-		bsdf_bounce(s, normal_2, toViewer, through, out);
+		bsdf_Bounce(s, normal_2, toViewer, through, out);
 		if coat {
 			(*out).Kind = bsdf_Mirrored;
 		}
@@ -1084,10 +1105,6 @@ fn bsdf_tintOf(color: vec3<f32>, eta: f32) -> vec3<f32> {
 
 fn bsdf_tinted(s: ptr<function, bsdf_Surface>, reflectance: vec3<f32>) -> vec3<f32> {
 	return max(bsdf_complement((*s).Tint * bsdf_complement(reflectance)), vec3<f32>()) * (*s).Specular;
-}
-
-fn bsdf_underCoat(s: ptr<function, bsdf_Surface>, cosine: f32) -> f32 {
-	return 1.0f - ((*s).Coat * bsdf_Reflectance(cosine, (*s).CoatRoughness, (*s).CoatEta));
 }
 
 fn field_Clip(v: u32, origin: vec3<f32>, direction: vec3<f32>) -> field_Clip_results {
@@ -7433,662 +7450,664 @@ fn random_permute(x: u32, key: u32) -> u32 {
 }
 
 fn scene_Affine_X() -> vec3<f32> {
-	let q28 = scene_buffer[28u];
-	return vec3<f32>(bitcast<f32>(q28.x), bitcast<f32>(q28.y), bitcast<f32>(q28.z));
-}
-
-fn scene_Affine_X_X() -> f32 {
-	let q28 = scene_buffer[28u];
-	return bitcast<f32>(q28.x);
-}
-
-fn scene_Affine_X_Y() -> f32 {
-	let q28 = scene_buffer[28u];
-	return bitcast<f32>(q28.y);
-}
-
-fn scene_Affine_X_Z() -> f32 {
-	let q28 = scene_buffer[28u];
-	return bitcast<f32>(q28.z);
-}
-
-fn scene_Affine_Y() -> vec3<f32> {
-	let q28 = scene_buffer[28u];
-	let q29 = scene_buffer[29u];
-	return vec3<f32>(bitcast<f32>(q28.w), bitcast<f32>(q29.x), bitcast<f32>(q29.y));
-}
-
-fn scene_Affine_Y_X() -> f32 {
-	let q28 = scene_buffer[28u];
-	return bitcast<f32>(q28.w);
-}
-
-fn scene_Affine_Y_Y() -> f32 {
-	let q29 = scene_buffer[29u];
-	return bitcast<f32>(q29.x);
-}
-
-fn scene_Affine_Y_Z() -> f32 {
-	let q29 = scene_buffer[29u];
-	return bitcast<f32>(q29.y);
-}
-
-fn scene_Affine_Z() -> vec3<f32> {
 	let q29 = scene_buffer[29u];
 	let q30 = scene_buffer[30u];
 	return vec3<f32>(bitcast<f32>(q29.z), bitcast<f32>(q29.w), bitcast<f32>(q30.x));
 }
 
-fn scene_Affine_Z_X() -> f32 {
+fn scene_Affine_X_X() -> f32 {
 	let q29 = scene_buffer[29u];
 	return bitcast<f32>(q29.z);
 }
 
-fn scene_Affine_Z_Y() -> f32 {
+fn scene_Affine_X_Y() -> f32 {
 	let q29 = scene_buffer[29u];
 	return bitcast<f32>(q29.w);
 }
 
-fn scene_Affine_Z_Z() -> f32 {
+fn scene_Affine_X_Z() -> f32 {
 	let q30 = scene_buffer[30u];
 	return bitcast<f32>(q30.x);
 }
 
+fn scene_Affine_Y() -> vec3<f32> {
+	let q30 = scene_buffer[30u];
+	return vec3<f32>(bitcast<f32>(q30.y), bitcast<f32>(q30.z), bitcast<f32>(q30.w));
+}
+
+fn scene_Affine_Y_X() -> f32 {
+	let q30 = scene_buffer[30u];
+	return bitcast<f32>(q30.y);
+}
+
+fn scene_Affine_Y_Y() -> f32 {
+	let q30 = scene_buffer[30u];
+	return bitcast<f32>(q30.z);
+}
+
+fn scene_Affine_Y_Z() -> f32 {
+	let q30 = scene_buffer[30u];
+	return bitcast<f32>(q30.w);
+}
+
+fn scene_Affine_Z() -> vec3<f32> {
+	let q31 = scene_buffer[31u];
+	return vec3<f32>(bitcast<f32>(q31.x), bitcast<f32>(q31.y), bitcast<f32>(q31.z));
+}
+
+fn scene_Affine_Z_X() -> f32 {
+	let q31 = scene_buffer[31u];
+	return bitcast<f32>(q31.x);
+}
+
+fn scene_Affine_Z_Y() -> f32 {
+	let q31 = scene_buffer[31u];
+	return bitcast<f32>(q31.y);
+}
+
+fn scene_Affine_Z_Z() -> f32 {
+	let q31 = scene_buffer[31u];
+	return bitcast<f32>(q31.z);
+}
+
 fn scene_Geometry_Clearances() -> u32 {
-	let q13 = scene_buffer[13u];
-	return q13.x;
+	let q14 = scene_buffer[14u];
+	return q14.z;
 }
 
 fn scene_Geometry_Clearances_length() -> u32 {
-	let q13 = scene_buffer[13u];
-	return q13.y;
+	let q14 = scene_buffer[14u];
+	return q14.w;
 }
 
 fn scene_Geometry_Colors() -> u32 {
-	let q9 = scene_buffer[9u];
-	return q9.y;
-}
-
-fn scene_Geometry_Colors_length() -> u32 {
-	let q9 = scene_buffer[9u];
-	return q9.z;
-}
-
-fn scene_Geometry_Distances() -> u32 {
-	let q13 = scene_buffer[13u];
-	return q13.z;
-}
-
-fn scene_Geometry_Distances_length() -> u32 {
-	let q13 = scene_buffer[13u];
-	return q13.w;
-}
-
-fn scene_Geometry_Faces() -> u32 {
-	let q7 = scene_buffer[7u];
-	return q7.w;
-}
-
-fn scene_Geometry_Faces_length() -> u32 {
-	let q8 = scene_buffer[8u];
-	return q8.x;
-}
-
-fn scene_Geometry_Nodes() -> u32 {
-	let q6 = scene_buffer[6u];
-	return q6.w;
-}
-
-fn scene_Geometry_Nodes_length() -> u32 {
-	let q7 = scene_buffer[7u];
-	return q7.x;
-}
-
-fn scene_Geometry_Normals() -> u32 {
-	let q8 = scene_buffer[8u];
-	return q8.y;
-}
-
-fn scene_Geometry_Normals_length() -> u32 {
-	let q8 = scene_buffer[8u];
-	return q8.z;
-}
-
-fn scene_Geometry_Objects() -> u32 {
-	let q10 = scene_buffer[10u];
-	return q10.y;
-}
-
-fn scene_Geometry_Objects_length() -> u32 {
-	let q10 = scene_buffer[10u];
-	return q10.z;
-}
-
-fn scene_Geometry_Planes() -> u32 {
-	let q11 = scene_buffer[11u];
-	return q11.y;
-}
-
-fn scene_Geometry_Planes_length() -> u32 {
-	let q11 = scene_buffer[11u];
-	return q11.z;
-}
-
-fn scene_Geometry_Solids() -> u32 {
 	let q10 = scene_buffer[10u];
 	return q10.w;
 }
 
-fn scene_Geometry_Solids_length() -> u32 {
+fn scene_Geometry_Colors_length() -> u32 {
 	let q11 = scene_buffer[11u];
 	return q11.x;
 }
 
-fn scene_Geometry_Tangents() -> u32 {
+fn scene_Geometry_Distances() -> u32 {
+	let q15 = scene_buffer[15u];
+	return q15.x;
+}
+
+fn scene_Geometry_Distances_length() -> u32 {
+	let q15 = scene_buffer[15u];
+	return q15.y;
+}
+
+fn scene_Geometry_Faces() -> u32 {
+	let q9 = scene_buffer[9u];
+	return q9.y;
+}
+
+fn scene_Geometry_Faces_length() -> u32 {
+	let q9 = scene_buffer[9u];
+	return q9.z;
+}
+
+fn scene_Geometry_Nodes() -> u32 {
+	let q8 = scene_buffer[8u];
+	return q8.y;
+}
+
+fn scene_Geometry_Nodes_length() -> u32 {
+	let q8 = scene_buffer[8u];
+	return q8.z;
+}
+
+fn scene_Geometry_Normals() -> u32 {
 	let q9 = scene_buffer[9u];
 	return q9.w;
 }
 
-fn scene_Geometry_Tangents_length() -> u32 {
+fn scene_Geometry_Normals_length() -> u32 {
 	let q10 = scene_buffer[10u];
 	return q10.x;
 }
 
-fn scene_Geometry_Tile_High() -> f32 {
-	let q12 = scene_buffer[12u];
-	return bitcast<f32>(q12.y);
+fn scene_Geometry_Objects() -> u32 {
+	let q11 = scene_buffer[11u];
+	return q11.w;
 }
 
-fn scene_Geometry_Tile_Low() -> f32 {
+fn scene_Geometry_Objects_length() -> u32 {
 	let q12 = scene_buffer[12u];
-	return bitcast<f32>(q12.x);
+	return q12.x;
 }
 
-fn scene_Geometry_Tile_Object() -> u32 {
+fn scene_Geometry_Planes() -> u32 {
 	let q12 = scene_buffer[12u];
 	return q12.w;
 }
 
-fn scene_Geometry_Tile_Period() -> f32 {
-	let q11 = scene_buffer[11u];
-	return bitcast<f32>(q11.w);
+fn scene_Geometry_Planes_length() -> u32 {
+	let q13 = scene_buffer[13u];
+	return q13.x;
 }
 
-fn scene_Geometry_Tile_Root() -> u32 {
+fn scene_Geometry_Solids() -> u32 {
+	let q12 = scene_buffer[12u];
+	return q12.y;
+}
+
+fn scene_Geometry_Solids_length() -> u32 {
 	let q12 = scene_buffer[12u];
 	return q12.z;
 }
 
+fn scene_Geometry_Tangents() -> u32 {
+	let q11 = scene_buffer[11u];
+	return q11.y;
+}
+
+fn scene_Geometry_Tangents_length() -> u32 {
+	let q11 = scene_buffer[11u];
+	return q11.z;
+}
+
+fn scene_Geometry_Tile_High() -> f32 {
+	let q13 = scene_buffer[13u];
+	return bitcast<f32>(q13.w);
+}
+
+fn scene_Geometry_Tile_Low() -> f32 {
+	let q13 = scene_buffer[13u];
+	return bitcast<f32>(q13.z);
+}
+
+fn scene_Geometry_Tile_Object() -> u32 {
+	let q14 = scene_buffer[14u];
+	return q14.y;
+}
+
+fn scene_Geometry_Tile_Period() -> f32 {
+	let q13 = scene_buffer[13u];
+	return bitcast<f32>(q13.y);
+}
+
+fn scene_Geometry_Tile_Root() -> u32 {
+	let q14 = scene_buffer[14u];
+	return q14.x;
+}
+
 fn scene_Geometry_Triangles() -> u32 {
-	let q7 = scene_buffer[7u];
-	return q7.y;
-}
-
-fn scene_Geometry_Triangles_length() -> u32 {
-	let q7 = scene_buffer[7u];
-	return q7.z;
-}
-
-fn scene_Geometry_UVs() -> u32 {
 	let q8 = scene_buffer[8u];
 	return q8.w;
 }
 
-fn scene_Geometry_UVs_length() -> u32 {
+fn scene_Geometry_Triangles_length() -> u32 {
 	let q9 = scene_buffer[9u];
 	return q9.x;
 }
 
+fn scene_Geometry_UVs() -> u32 {
+	let q10 = scene_buffer[10u];
+	return q10.y;
+}
+
+fn scene_Geometry_UVs_length() -> u32 {
+	let q10 = scene_buffer[10u];
+	return q10.z;
+}
+
 fn scene_Job_Camera_BoxFilter() -> u32 {
-	let q39 = scene_buffer[39u];
-	return q39.w;
+	let q41 = scene_buffer[41u];
+	return q41.y;
 }
 
 fn scene_Job_Camera_Corner_X() -> f32 {
-	let q38 = scene_buffer[38u];
-	return bitcast<f32>(q38.y);
+	let q39 = scene_buffer[39u];
+	return bitcast<f32>(q39.w);
 }
 
 fn scene_Job_Camera_Corner_Y() -> f32 {
-	let q38 = scene_buffer[38u];
-	return bitcast<f32>(q38.z);
+	let q40 = scene_buffer[40u];
+	return bitcast<f32>(q40.x);
 }
 
 fn scene_Job_Camera_Focus() -> f32 {
-	let q39 = scene_buffer[39u];
-	return bitcast<f32>(q39.z);
+	let q41 = scene_buffer[41u];
+	return bitcast<f32>(q41.x);
 }
 
 fn scene_Job_Camera_Forward() -> vec3<f32> {
+	let q38 = scene_buffer[38u];
+	return vec3<f32>(bitcast<f32>(q38.y), bitcast<f32>(q38.z), bitcast<f32>(q38.w));
+}
+
+fn scene_Job_Camera_Inside() -> array<u32, 4> {
+	let q41 = scene_buffer[41u];
+	let q42 = scene_buffer[42u];
+	return array<u32, 4>(q41.z, q41.w, q42.x, q42.y);
+}
+
+fn scene_Job_Camera_LensRadius() -> f32 {
+	let q40 = scene_buffer[40u];
+	return bitcast<f32>(q40.w);
+}
+
+fn scene_Job_Camera_Position() -> vec3<f32> {
+	let q36 = scene_buffer[36u];
+	return vec3<f32>(bitcast<f32>(q36.x), bitcast<f32>(q36.y), bitcast<f32>(q36.z));
+}
+
+fn scene_Job_Camera_Projection() -> u32 {
+	let q39 = scene_buffer[39u];
+	return q39.x;
+}
+
+fn scene_Job_Camera_Right() -> vec3<f32> {
 	let q36 = scene_buffer[36u];
 	let q37 = scene_buffer[37u];
 	return vec3<f32>(bitcast<f32>(q36.w), bitcast<f32>(q37.x), bitcast<f32>(q37.y));
 }
 
-fn scene_Job_Camera_Inside() -> array<u32, 4> {
-	let q40 = scene_buffer[40u];
-	return array<u32, 4>(q40.x, q40.y, q40.z, q40.w);
-}
-
-fn scene_Job_Camera_LensRadius() -> f32 {
-	let q39 = scene_buffer[39u];
-	return bitcast<f32>(q39.y);
-}
-
-fn scene_Job_Camera_Position() -> vec3<f32> {
-	let q34 = scene_buffer[34u];
-	let q35 = scene_buffer[35u];
-	return vec3<f32>(bitcast<f32>(q34.z), bitcast<f32>(q34.w), bitcast<f32>(q35.x));
-}
-
-fn scene_Job_Camera_Projection() -> u32 {
-	let q37 = scene_buffer[37u];
-	return q37.z;
-}
-
-fn scene_Job_Camera_Right() -> vec3<f32> {
-	let q35 = scene_buffer[35u];
-	return vec3<f32>(bitcast<f32>(q35.y), bitcast<f32>(q35.z), bitcast<f32>(q35.w));
-}
-
 fn scene_Job_Camera_Step_X() -> f32 {
-	let q38 = scene_buffer[38u];
-	return bitcast<f32>(q38.w);
+	let q40 = scene_buffer[40u];
+	return bitcast<f32>(q40.y);
 }
 
 fn scene_Job_Camera_Step_Y() -> f32 {
-	let q39 = scene_buffer[39u];
-	return bitcast<f32>(q39.x);
+	let q40 = scene_buffer[40u];
+	return bitcast<f32>(q40.z);
 }
 
 fn scene_Job_Camera_Up() -> vec3<f32> {
-	let q36 = scene_buffer[36u];
-	return vec3<f32>(bitcast<f32>(q36.x), bitcast<f32>(q36.y), bitcast<f32>(q36.z));
+	let q37 = scene_buffer[37u];
+	let q38 = scene_buffer[38u];
+	return vec3<f32>(bitcast<f32>(q37.z), bitcast<f32>(q37.w), bitcast<f32>(q38.x));
 }
 
 fn scene_Job_Camera_Width() -> u32 {
-	let q37 = scene_buffer[37u];
-	return q37.w;
+	let q39 = scene_buffer[39u];
+	return q39.y;
 }
 
 fn scene_Job_Channels() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.y;
+	let q35 = scene_buffer[35u];
+	return q35.w;
 }
 
 fn scene_Job_Inscatter() -> u32 {
-	let q42 = scene_buffer[42u];
-	return q42.y;
+	let q43 = scene_buffer[43u];
+	return q43.w;
 }
 
 fn scene_Job_MaxBounces() -> u32 {
-	let q41 = scene_buffer[41u];
-	return q41.z;
-}
-
-fn scene_Job_MaxScatters() -> u32 {
-	let q41 = scene_buffer[41u];
-	return q41.w;
-}
-
-fn scene_Job_Patchy() -> u32 {
-	let q42 = scene_buffer[42u];
-	return q42.w;
-}
-
-fn scene_Job_Roulette() -> f32 {
-	let q42 = scene_buffer[42u];
-	return bitcast<f32>(q42.x);
-}
-
-fn scene_Job_Shapes() -> u32 {
 	let q43 = scene_buffer[43u];
 	return q43.x;
 }
 
-fn scene_Job_Shapes_length() -> u32 {
+fn scene_Job_MaxScatters() -> u32 {
 	let q43 = scene_buffer[43u];
 	return q43.y;
 }
 
+fn scene_Job_Patchy() -> u32 {
+	let q44 = scene_buffer[44u];
+	return q44.y;
+}
+
+fn scene_Job_Roulette() -> f32 {
+	let q43 = scene_buffer[43u];
+	return bitcast<f32>(q43.z);
+}
+
+fn scene_Job_Shapes() -> u32 {
+	let q44 = scene_buffer[44u];
+	return q44.z;
+}
+
+fn scene_Job_Shapes_length() -> u32 {
+	let q44 = scene_buffer[44u];
+	return q44.w;
+}
+
 fn scene_Job_Starts() -> u32 {
-	let q41 = scene_buffer[41u];
-	return q41.x;
-}
-
-fn scene_Job_Starts_length() -> u32 {
-	let q41 = scene_buffer[41u];
-	return q41.y;
-}
-
-fn scene_Job_Without() -> u32 {
 	let q42 = scene_buffer[42u];
 	return q42.z;
 }
 
+fn scene_Job_Starts_length() -> u32 {
+	let q42 = scene_buffer[42u];
+	return q42.w;
+}
+
+fn scene_Job_Without() -> u32 {
+	let q44 = scene_buffer[44u];
+	return q44.x;
+}
+
 fn scene_Lights_Distant() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.x;
+	let q28 = scene_buffer[28u];
+	return q28.z;
 }
 
 fn scene_Lights_List() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.x;
+	let q27 = scene_buffer[27u];
+	return q27.z;
 }
 
 fn scene_Lights_List_length() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.y;
+	let q27 = scene_buffer[27u];
+	return q27.w;
 }
 
 fn scene_Lights_Sky_Background() -> vec3<f32> {
-	let q31 = scene_buffer[31u];
-	return vec3<f32>(bitcast<f32>(q31.x), bitcast<f32>(q31.y), bitcast<f32>(q31.z));
+	let q32 = scene_buffer[32u];
+	let q33 = scene_buffer[33u];
+	return vec3<f32>(bitcast<f32>(q32.z), bitcast<f32>(q32.w), bitcast<f32>(q33.x));
 }
 
 fn scene_Lights_Sky_Chance() -> f32 {
-	let q34 = scene_buffer[34u];
-	return bitcast<f32>(q34.x);
+	let q35 = scene_buffer[35u];
+	return bitcast<f32>(q35.z);
 }
 
 fn scene_Lights_Sky_Columns() -> u32 {
-	let q33 = scene_buffer[33u];
-	return q33.z;
+	let q35 = scene_buffer[35u];
+	return q35.x;
 }
 
 fn scene_Lights_Sky_Cumulative() -> u32 {
-	let q33 = scene_buffer[33u];
-	return q33.x;
+	let q34 = scene_buffer[34u];
+	return q34.z;
 }
 
 fn scene_Lights_Sky_Cumulative_length() -> u32 {
+	let q34 = scene_buffer[34u];
+	return q34.w;
+}
+
+fn scene_Lights_Sky_HasBackground() -> u32 {
 	let q33 = scene_buffer[33u];
 	return q33.y;
 }
 
-fn scene_Lights_Sky_HasBackground() -> u32 {
-	let q31 = scene_buffer[31u];
-	return q31.w;
-}
-
 fn scene_Lights_Sky_Height() -> u32 {
-	let q32 = scene_buffer[32u];
-	return q32.w;
+	let q34 = scene_buffer[34u];
+	return q34.y;
 }
 
 fn scene_Lights_Sky_Radiance() -> vec3<f32> {
-	let q27 = scene_buffer[27u];
-	return vec3<f32>(bitcast<f32>(q27.y), bitcast<f32>(q27.z), bitcast<f32>(q27.w));
+	let q28 = scene_buffer[28u];
+	let q29 = scene_buffer[29u];
+	return vec3<f32>(bitcast<f32>(q28.w), bitcast<f32>(q29.x), bitcast<f32>(q29.y));
 }
 
 fn scene_Lights_Sky_Rows() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.y;
+}
+
+fn scene_Lights_Sky_Texels() -> u32 {
+	let q33 = scene_buffer[33u];
+	return q33.z;
+}
+
+fn scene_Lights_Sky_Texels_length() -> u32 {
 	let q33 = scene_buffer[33u];
 	return q33.w;
 }
 
-fn scene_Lights_Sky_Texels() -> u32 {
-	let q32 = scene_buffer[32u];
-	return q32.x;
-}
-
-fn scene_Lights_Sky_Texels_length() -> u32 {
-	let q32 = scene_buffer[32u];
-	return q32.y;
-}
-
 fn scene_Lights_Sky_Width() -> u32 {
-	let q32 = scene_buffer[32u];
-	return q32.z;
+	let q34 = scene_buffer[34u];
+	return q34.x;
 }
 
 fn scene_Lights_Tree() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.z;
+	let q28 = scene_buffer[28u];
+	return q28.x;
 }
 
 fn scene_Lights_Tree_length() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.w;
+	let q28 = scene_buffer[28u];
+	return q28.y;
 }
 
 fn scene_Media_Blocks() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.z;
-}
-
-fn scene_Media_Blocks_length() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.w;
-}
-
-fn scene_Media_Branches() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.x;
-}
-
-fn scene_Media_Branches_length() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.y;
-}
-
-fn scene_Media_Cells() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.z;
-}
-
-fn scene_Media_Cells_length() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.w;
-}
-
-fn scene_Media_Embers() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.x;
-}
-
-fn scene_Media_Embers_length() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.y;
-}
-
-fn scene_Media_Knots() -> u32 {
-	let q19 = scene_buffer[19u];
-	return q19.x;
-}
-
-fn scene_Media_Knots_length() -> u32 {
-	let q19 = scene_buffer[19u];
-	return q19.y;
-}
-
-fn scene_Media_List() -> u32 {
-	let q18 = scene_buffer[18u];
-	return q18.x;
-}
-
-fn scene_Media_List_length() -> u32 {
-	let q18 = scene_buffer[18u];
-	return q18.y;
-}
-
-fn scene_Media_Lobes() -> u32 {
-	let q18 = scene_buffer[18u];
-	return q18.z;
-}
-
-fn scene_Media_Lobes_length() -> u32 {
-	let q18 = scene_buffer[18u];
-	return q18.w;
-}
-
-fn scene_Media_Profiles() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.z;
-}
-
-fn scene_Media_Profiles_length() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.w;
-}
-
-fn scene_Media_Ramps() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.x;
-}
-
-fn scene_Media_Ramps_length() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.y;
-}
-
-fn scene_Media_Volumes() -> u32 {
-	let q19 = scene_buffer[19u];
-	return q19.z;
-}
-
-fn scene_Media_Volumes_length() -> u32 {
-	let q19 = scene_buffer[19u];
-	return q19.w;
-}
-
-fn scene_Media_Voxels() -> u32 {
-	let q23 = scene_buffer[23u];
-	return q23.x;
-}
-
-fn scene_Media_Voxels_length() -> u32 {
-	let q23 = scene_buffer[23u];
-	return q23.y;
-}
-
-fn scene_Refractors_Bodies() -> u32 {
 	let q24 = scene_buffer[24u];
 	return q24.x;
 }
 
-fn scene_Refractors_Bodies_length() -> u32 {
+fn scene_Media_Blocks_length() -> u32 {
 	let q24 = scene_buffer[24u];
 	return q24.y;
 }
 
-fn scene_Refractors_Facets() -> u32 {
-	let q25 = scene_buffer[25u];
-	return q25.z;
+fn scene_Media_Branches() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.z;
 }
 
-fn scene_Refractors_Facets_length() -> u32 {
-	let q25 = scene_buffer[25u];
-	return q25.w;
+fn scene_Media_Branches_length() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.w;
 }
 
-fn scene_Refractors_Nodes() -> u32 {
-	let q25 = scene_buffer[25u];
-	return q25.x;
+fn scene_Media_Cells() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.x;
 }
 
-fn scene_Refractors_Nodes_length() -> u32 {
-	let q25 = scene_buffer[25u];
-	return q25.y;
+fn scene_Media_Cells_length() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.y;
 }
 
-fn scene_Refractors_Placements() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.z;
-}
-
-fn scene_Refractors_Placements_length() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.w;
-}
-
-fn scene_Refractors_Trees() -> u32 {
+fn scene_Media_Embers() -> u32 {
 	let q23 = scene_buffer[23u];
 	return q23.z;
 }
 
-fn scene_Refractors_Trees_length() -> u32 {
+fn scene_Media_Embers_length() -> u32 {
 	let q23 = scene_buffer[23u];
 	return q23.w;
 }
 
+fn scene_Media_Knots() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.z;
+}
+
+fn scene_Media_Knots_length() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.w;
+}
+
+fn scene_Media_List() -> u32 {
+	let q19 = scene_buffer[19u];
+	return q19.z;
+}
+
+fn scene_Media_List_length() -> u32 {
+	let q19 = scene_buffer[19u];
+	return q19.w;
+}
+
+fn scene_Media_Lobes() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.x;
+}
+
+fn scene_Media_Lobes_length() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.y;
+}
+
+fn scene_Media_Profiles() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.x;
+}
+
+fn scene_Media_Profiles_length() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.y;
+}
+
+fn scene_Media_Ramps() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.z;
+}
+
+fn scene_Media_Ramps_length() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.w;
+}
+
+fn scene_Media_Volumes() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.x;
+}
+
+fn scene_Media_Volumes_length() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.y;
+}
+
+fn scene_Media_Voxels() -> u32 {
+	let q24 = scene_buffer[24u];
+	return q24.z;
+}
+
+fn scene_Media_Voxels_length() -> u32 {
+	let q24 = scene_buffer[24u];
+	return q24.w;
+}
+
+fn scene_Refractors_Bodies() -> u32 {
+	let q25 = scene_buffer[25u];
+	return q25.z;
+}
+
+fn scene_Refractors_Bodies_length() -> u32 {
+	let q25 = scene_buffer[25u];
+	return q25.w;
+}
+
+fn scene_Refractors_Facets() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.x;
+}
+
+fn scene_Refractors_Facets_length() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.y;
+}
+
+fn scene_Refractors_Nodes() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.z;
+}
+
+fn scene_Refractors_Nodes_length() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.w;
+}
+
+fn scene_Refractors_Placements() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.x;
+}
+
+fn scene_Refractors_Placements_length() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.y;
+}
+
+fn scene_Refractors_Trees() -> u32 {
+	let q25 = scene_buffer[25u];
+	return q25.x;
+}
+
+fn scene_Refractors_Trees_length() -> u32 {
+	let q25 = scene_buffer[25u];
+	return q25.y;
+}
+
 fn scene_Shading_Albedo() -> u32 {
-	let q16 = scene_buffer[16u];
-	return q16.z;
+	let q18 = scene_buffer[18u];
+	return q18.x;
 }
 
 fn scene_Shading_Albedo_length() -> u32 {
-	let q16 = scene_buffer[16u];
-	return q16.w;
+	let q18 = scene_buffer[18u];
+	return q18.y;
 }
 
 fn scene_Shading_Bumps() -> u32 {
-	let q15 = scene_buffer[15u];
-	return q15.z;
-}
-
-fn scene_Shading_Bumps_length() -> u32 {
-	let q15 = scene_buffer[15u];
-	return q15.w;
-}
-
-fn scene_Shading_Frames() -> u32 {
-	let q16 = scene_buffer[16u];
-	return q16.x;
-}
-
-fn scene_Shading_Frames_length() -> u32 {
-	let q16 = scene_buffer[16u];
-	return q16.y;
-}
-
-fn scene_Shading_Linear() -> u32 {
 	let q17 = scene_buffer[17u];
 	return q17.x;
 }
 
-fn scene_Shading_Linear_length() -> u32 {
+fn scene_Shading_Bumps_length() -> u32 {
 	let q17 = scene_buffer[17u];
 	return q17.y;
 }
 
-fn scene_Shading_Masks() -> u32 {
-	let q15 = scene_buffer[15u];
-	return q15.x;
-}
-
-fn scene_Shading_Masks_length() -> u32 {
-	let q15 = scene_buffer[15u];
-	return q15.y;
-}
-
-fn scene_Shading_Materials() -> u32 {
-	let q14 = scene_buffer[14u];
-	return q14.x;
-}
-
-fn scene_Shading_Materials_length() -> u32 {
-	let q14 = scene_buffer[14u];
-	return q14.y;
-}
-
-fn scene_Shading_Texels() -> u32 {
+fn scene_Shading_Frames() -> u32 {
 	let q17 = scene_buffer[17u];
 	return q17.z;
 }
 
-fn scene_Shading_Texels_length() -> u32 {
+fn scene_Shading_Frames_length() -> u32 {
 	let q17 = scene_buffer[17u];
 	return q17.w;
 }
 
+fn scene_Shading_Linear() -> u32 {
+	let q18 = scene_buffer[18u];
+	return q18.z;
+}
+
+fn scene_Shading_Linear_length() -> u32 {
+	let q18 = scene_buffer[18u];
+	return q18.w;
+}
+
+fn scene_Shading_Masks() -> u32 {
+	let q16 = scene_buffer[16u];
+	return q16.z;
+}
+
+fn scene_Shading_Masks_length() -> u32 {
+	let q16 = scene_buffer[16u];
+	return q16.w;
+}
+
+fn scene_Shading_Materials() -> u32 {
+	let q15 = scene_buffer[15u];
+	return q15.z;
+}
+
+fn scene_Shading_Materials_length() -> u32 {
+	let q15 = scene_buffer[15u];
+	return q15.w;
+}
+
+fn scene_Shading_Texels() -> u32 {
+	let q19 = scene_buffer[19u];
+	return q19.x;
+}
+
+fn scene_Shading_Texels_length() -> u32 {
+	let q19 = scene_buffer[19u];
+	return q19.y;
+}
+
 fn scene_Shading_Textures() -> u32 {
-	let q14 = scene_buffer[14u];
-	return q14.z;
+	let q16 = scene_buffer[16u];
+	return q16.x;
 }
 
 fn scene_Shading_Textures_length() -> u32 {
-	let q14 = scene_buffer[14u];
-	return q14.w;
+	let q16 = scene_buffer[16u];
+	return q16.y;
 }
 
 fn source_CameraRay(pixel: u32, offset: vec2<f32>, u: vec2<f32>, ray: ptr<function, geometry_Ray>) {

@@ -73,8 +73,8 @@ func filmShade(s *Surface, cosine float32) float32 {
 	return max(0, 1-s.Film*excess/max(1-bare, 1e-6))
 }
 
-// outlook holds all that depends on the viewer's direction alone.
-type outlook struct {
+// Outlook holds all that depends on the viewer's direction alone.
+type Outlook struct {
 	cosine float32
 	// Factors that turn the light's leftover into pi times a lobe's value.
 	diffuse, sheet, glass float32
@@ -83,9 +83,10 @@ type outlook struct {
 	coat, facet, above, below float32
 }
 
-func look(sc *table.Scene, s *Surface, toViewer vec.V3) outlook {
+// Look finds the outlook from the direction that the surface was built for.
+func Look(sc *table.Scene, s *Surface, toViewer vec.V3) Outlook {
 	const tiny = 1e-6
-	var o outlook
+	var o Outlook
 	o.cosine = max(toViewer.Dot(s.Normal), tiny)
 	left := leftoverAt(sc, s, o.cosine, s.Eta)
 	color := s.Color.Greatest()
@@ -140,9 +141,9 @@ func meanEntering(sc *table.Scene, s *Surface, dielectric curve, bare float32) f
 	return bare*(1-s.Coat*coat.column(sc, AlbedoMean).X) + covariance
 }
 
-// broad returns pi times the value of the broad lobes, for light at a positive cosine above or below the surface.
+// Broad returns pi times the value of the broad lobes, for light at a positive cosine above or below the surface.
 // under is the share of that light which passes the coat.
-func broad(sc *table.Scene, s *Surface, o *outlook, cosine, under float32, above bool) vec.V3 {
+func Broad(sc *table.Scene, s *Surface, o *Outlook, cosine, under float32, above bool) vec.V3 {
 	eta := s.Eta
 	if !above {
 		eta = 1 / eta

@@ -15,7 +15,7 @@ func Evaluate(sc *table.Scene, s *Surface, toViewer, toLight vec.V3) (value vec.
 	if !sc.Features.Glossy || !Spread(s) {
 		return vec.V3{}, 0
 	}
-	o := look(sc, s, toViewer)
+	o := Look(sc, s, toViewer)
 	return evaluateLayers(sc, s, &o, toViewer, toLight)
 }
 
@@ -29,7 +29,7 @@ func lambertDensity(s *Surface, toLight vec.V3) float32 {
 }
 
 // evaluateLayers adds the two directions that Sample turns into toLight: itself, and its image in the triangle's plane.
-func evaluateLayers(sc *table.Scene, s *Surface, o *outlook, toViewer, toLight vec.V3) (value vec.V3, density float32) {
+func evaluateLayers(sc *table.Scene, s *Surface, o *Outlook, toViewer, toLight vec.V3) (value vec.V3, density float32) {
 	above := toLight.Dot(s.Face) > 0
 	if !above && !Transmits(s) {
 		return vec.V3{}, 0
@@ -44,24 +44,30 @@ func evaluateLayers(sc *table.Scene, s *Surface, o *outlook, toViewer, toLight v
 			baseValue, baseDensity := evaluateBase(sc, s, o, toViewer, direction, cosine, above)
 			value, density = value.Add(baseValue), density+baseDensity
 		}
-		if above && s.Coat > 0 && s.CoatRoughness > 0 && direction.Dot(s.CoatNormal) > 0 {
-			alpha := s.CoatRoughness * s.CoatRoughness
-			lobe, incidence := ReflectionDensity(s.CoatNormal, toViewer, direction, alpha)
-			lit := Unshadowed(toViewer.Dot(s.CoatNormal), direction.Dot(s.CoatNormal), alpha)
-			value, density = value.Add(vec.Splat(s.Coat*Fresnel(incidence, s.CoatEta)*lobe*lit)), density+o.coat*lobe
+		if above {
+			reflected, lobe := CoatLobe(s, toViewer, direction)
+			value, density = value.Add(vec.Splat(reflected)), density+o.coat*lobe
 		}
 		direction = fold(toLight, s.Face)
 	}
 	return value.Scale(s.Opacity), density * s.Opacity
 }
 
-// evaluateBase covers all that lies under the coat. cosine is the light's with the shading normal, made positive.
-func evaluateBase(sc *table.Scene, s *Surface, o *outlook, toViewer, toLight vec.V3, cosine float32, above bool) (value vec.V3, density float32) {
-	under := float32(1)
-	if s.Coat > 0 {
-		under = underCoat(sc, s, cosine)
+// CoatLobe returns f |cos| of a rough coat, and the density with which its facets reflect toward the light.
+func CoatLobe(s *Surface, toViewer, toLight vec.V3) (value, density float32) {
+	cosine := toLight.Dot(s.CoatNormal)
+	if s.Coat == 0 || s.CoatRoughness == 0 || cosine <= 0 {
+		return 0, 0
 	}
-	value = broad(sc, s, o, cosine, under, above).Scale(cosine * (1 / vec.Pi))
+	alpha := s.CoatRoughness * s.CoatRoughness
+	lobe, incidence := ReflectionDensity(s.CoatNormal, toViewer, toLight, alpha)
+	return s.Coat * Fresnel(incidence, s.CoatEta) * lobe * Unshadowed(toViewer.Dot(s.CoatNormal), cosine, alpha), lobe
+}
+
+// evaluateBase covers all that lies under the coat. cosine is the light's with the shading normal, made positive.
+func evaluateBase(sc *table.Scene, s *Surface, o *Outlook, toViewer, toLight vec.V3, cosine float32, above bool) (value vec.V3, density float32) {
+	under := UnderCoat(sc, s, cosine)
+	value = Broad(sc, s, o, cosine, under, above).Scale(cosine * (1 / vec.Pi))
 	density = o.below * cosine * (1 / vec.Pi)
 	if above {
 		density = o.above * cosine * (1 / vec.Pi)

@@ -41,17 +41,17 @@ func Sample(sc *table.Scene, s *Surface, toViewer vec.V3, choice float32, u vec.
 		if refract {
 			out.Weight = s.Color
 		}
-		bounce(s, s.Normal, toViewer, refract, out)
+		Bounce(s, s.Normal, toViewer, refract, out)
 		return
 	}
 	if !sc.Features.Glossy {
 		return
 	}
 	if choice >= s.Opacity {
-		out.Direction, out.Weight, out.Kind = toViewer.Neg(), s.unhindered().Scale(1/(1-s.Opacity)), Passed
+		out.Direction, out.Weight, out.Kind = toViewer.Neg(), Unhindered(s).Scale(1/(1-s.Opacity)), Passed
 		return
 	}
-	o := look(sc, s, toViewer)
+	o := Look(sc, s, toViewer)
 	above := sampleLayers(s, &o, toViewer, choice/s.Opacity, u, out)
 	if out.Kind != Scattered {
 		return
@@ -69,7 +69,7 @@ func Sample(sc *table.Scene, s *Surface, toViewer vec.V3, choice float32, u vec.
 
 // sampleLayers completes a smooth event. For a Scattered one it gives only the direction, and returns whether that
 // belongs on the viewer's side.
-func sampleLayers(s *Surface, o *outlook, toViewer vec.V3, choice float32, u vec.V2, out *Sampled) bool {
+func sampleLayers(s *Surface, o *Outlook, toViewer vec.V3, choice float32, u vec.V2, out *Sampled) bool {
 	out.Weight, out.Kind = vec.V3{}, Scattered
 	if choice < o.above+o.below {
 		normal := s.Normal
@@ -106,7 +106,7 @@ func sampleLayers(s *Surface, o *outlook, toViewer vec.V3, choice float32, u vec
 
 	if roughness == 0 {
 		out.Weight = weight
-		bounce(s, normal, toViewer, through, out)
+		Bounce(s, normal, toViewer, through, out)
 		if coat {
 			out.Kind = Mirrored
 		}

@@ -15,9 +15,9 @@ func bent(s *Surface, normal, toViewer vec.V3, refract bool) (vec.V3, bool) {
 	return direction, direction.Dot(s.Face) > 0
 }
 
-// bounce sets the direction and kind of a smooth event. Where the shading normal would send the ray to the wrong
+// Bounce sets the direction and kind of a smooth event. Where the shading normal would send the ray to the wrong
 // side, the triangle's own normal takes over, and the weight stays whole.
-func bounce(s *Surface, normal, toViewer vec.V3, through bool, out *Sampled) {
+func Bounce(s *Surface, normal, toViewer vec.V3, through bool, out *Sampled) {
 	if through && s.Flags&table.Boundary == 0 {
 		out.Direction, out.Kind = toViewer.Neg(), Passed
 		return
@@ -34,8 +34,8 @@ func bounce(s *Surface, normal, toViewer vec.V3, through bool, out *Sampled) {
 	}
 }
 
-// unhindered is the light that goes through holes and index-matched boundaries.
-func (s *Surface) unhindered() vec.V3 {
+// Unhindered is the light that goes through holes and index-matched boundaries.
+func Unhindered(s *Surface) vec.V3 {
 	return vec.Splat(max(0, 1-s.Opacity-s.Clear)).AddScaled(s.Color, s.Clear)
 }
 
@@ -45,10 +45,10 @@ func Passing(s *Surface, toViewer vec.V3) vec.V3 {
 		return vec.V3{}
 	}
 	if s.Transmission == 0 || s.Roughness > 0 || s.Flags&table.Boundary != 0 {
-		return s.unhindered()
+		return Unhindered(s)
 	}
 	_, transmitted := Facet(s, vec.Clamp(toViewer.Dot(s.Normal), 0, 1))
-	return s.unhindered().AddScaled(transmitted, s.Opacity*s.Under)
+	return Unhindered(s).AddScaled(transmitted, s.Opacity*s.Under)
 }
 
 // Bend returns the Refracted or the Reflected event with its expected weight, which is zero if Sample never gives it.

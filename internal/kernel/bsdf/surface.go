@@ -113,7 +113,7 @@ func Dress(sc *table.Scene, point *geometry.Point, f *texture.Finish, toViewer v
 		if !flat && normal.Dot(toViewer) > 0 {
 			s.CoatNormal = normal
 		}
-		s.Under = underCoat(sc, s, s.CoatNormal.Dot(toViewer))
+		s.Under = UnderCoat(sc, s, s.CoatNormal.Dot(toViewer))
 	}
 }
 
@@ -156,8 +156,11 @@ func nearMatch(s *Surface) {
 	s.Transmission = 0
 }
 
-// underCoat is the share of light at a cosine that the coat does not reflect.
-func underCoat(sc *table.Scene, s *Surface, cosine float32) float32 {
+// UnderCoat is the share of light at a cosine that the coat does not reflect.
+func UnderCoat(sc *table.Scene, s *Surface, cosine float32) float32 {
+	if s.Coat == 0 {
+		return 1
+	}
 	return 1 - s.Coat*Reflectance(sc, cosine, s.CoatRoughness, s.CoatEta)
 }
 

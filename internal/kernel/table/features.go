@@ -40,4 +40,12 @@ type Features struct {
 	Sensors bool // paths start at Job.Starts
 	Probe   bool // paths start in different places, so each must find the solids around it
 	Survey  bool // rays report what they see, and no light is traced
+
+	// Preview.
+	Preview     bool // the device runs preview.Pixel, not paths
+	MonteCarlo  bool // surfaces sample rectangles and triangles, and use no fitted cosines
+	Punctual    bool // there is a sun, a point or a spot
+	Filled      bool // some solid holds a medium
+	Shafts      bool // surfaces shadow media
+	Anisotropic bool // media scatter by their own phase functions
 }

@@ -16,4 +16,5 @@ type Scene struct {
 	Refractors Refractors
 	Lights     Lights
 	Job        Job
+	Preview    Preview
 }

@@ -1,0 +1,114 @@
+package preview
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/bsdf"
+	"github.com/tyndall-render/tyndall/internal/kernel/geometry"
+	"github.com/tyndall-render/tyndall/internal/kernel/nest"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// arriving is an emitter's Strength after all that lies between it and a point.
+//
+// Media dim it as they do the ray to its centre. Surfaces are looked for on the way to aim: with shadows all of them,
+// and without only the boundaries of the solids that the point lies in. Glass dims light and does not bend it.
+func arriving(sc *table.Scene, p vec.V3, here nest.Stack, e *emitter, aim vec.V3, shadows bool, d *draws) vec.V3 {
+	if !shadows && !(sc.Features.Filled && here.Top() != 0) {
+		return e.Strength.Mul(opticalDepth(sc, p, e.Direction, e.Distance, here.Top(), false).Neg().Exp())
+	}
+	length := aim.Length()
+	ray := geometry.Ray{Origin: p, Direction: aim.Scale(1 / length), Far: length*(1-1e-4) - 4*e.Slack}
+	start, centre, pace := p, e.Direction, e.Distance/max(ray.Far, 1e-18)
+	blocking := shadows && e.Kind != skyEmitter
+	stack, strength := here, e.Strength
+	var depth vec.V3
+	for range mostSurfaces {
+		hit := geometry.Hit{Object: table.None}
+		if ray.Far > 0 && (blocking || sc.Features.Solids && stack.Top() != 0) {
+			geometry.Cast(sc, &ray, !sc.Features.SeeThrough, &hit)
+			d.Rays++
+		}
+		if hit.Object == table.None {
+			hit.T = max(ray.Far, 0)
+		} else if blocking && (!sc.Features.SeeThrough || isOpaque(sc, hit.Object)) {
+			return vec.V3{}
+		}
+		if sc.Features.Media {
+			depth = depth.Add(opticalDepth(sc, start, centre, hit.T*pace, stack.Top(), false))
+		}
+		if hit.Object == table.None || !sc.Features.SeeThrough {
+			break
+		}
+		var point geometry.Point
+		var beyond nest.Stack
+		found := nest.Cross(sc, &ray, &hit, &point, &stack, &beyond)
+		if found == nest.Interface || found == nest.Surface && blocking {
+			var s bsdf.Surface
+			bsdf.Build(sc, &hit, &point, e.Beyond.Neg(), nest.IOR(sc, &stack), nest.IOR(sc, &beyond), true, &s)
+			strength = strength.Mul(straightThrough(&s, e.Beyond.Neg()))
+		}
+		if strength.IsZero() {
+			break
+		}
+		start, stack = start.AddScaled(centre, hit.T*pace), beyond
+		ray.Origin, ray.Far = geometry.Leave(&point, ray.Direction), ray.Far-hit.T
+		if e.Kind == sunEmitter && nest.IOR(sc, &stack) == 1 && centre.Y > e.Beyond.Y {
+			centre, ray.Direction = e.Beyond, e.Beyond
+		}
+	}
+	return strength.Mul(depth.Neg().Exp())
+}
+
+func isOpaque(sc *table.Scene, object uint32) bool {
+	m := &sc.Shading.Materials[sc.Geometry.Objects[object].Material]
+	return m.Transmission == 0 && m.Flags&table.Unbroken != 0
+}
+
+// straightThrough is the share of light that passes a surface, as if it were smooth and met from its thinner side.
+func straightThrough(s *bsdf.Surface, toViewer vec.V3) vec.V3 {
+	if s.Flags&table.Lambert != 0 {
+		return vec.V3{}
+	}
+	cosine := min(vec.Abs(toViewer.Dot(s.Normal)), 1)
+	if s.Flags&table.Boundary != 0 {
+		s.Eta = max(s.Eta, 1/s.Eta)
+	}
+	if s.Flags&table.Plain != 0 {
+		return s.Color.Scale(1 - bsdf.Fresnel(cosine, s.Eta))
+	}
+	_, transmitted := bsdf.Facet(s, cosine)
+	return bsdf.Unhindered(s).AddScaled(transmitted, s.Opacity*s.Under)
+}
+
+// continuation is the one way that a view ray goes on from a surface.
+type continuation struct {
+	Direction, Weight vec.V3
+	Mirror            bool // it is the reflection, which the base layer then leaves out
+}
+
+// onward follows what a surface transmits, as if it were smooth. If that is nothing, it follows a perfect mirror.
+func onward(s *bsdf.Surface, toViewer vec.V3) continuation {
+	next := continuation{Direction: toViewer.Neg()}
+	if s.Flags&table.Lambert != 0 {
+		return next
+	}
+	next.Weight = bsdf.Unhindered(s)
+	if s.Transmission == 0 && (s.Roughness > 0 || s.Metallic < 1) {
+		return next
+	}
+	reflected, transmitted := bsdf.Facet(s, vec.Clamp(toViewer.Dot(s.Normal), 0, 1))
+	next.Weight = next.Weight.AddScaled(transmitted, s.Opacity*s.Under)
+	if next.Weight.IsZero() {
+		next.Mirror = s.Metallic == 1 || s.Transmission == 1
+		if !next.Mirror {
+			return next
+		}
+		next.Weight = reflected.Scale(s.Under)
+	} else if transmitted.IsZero() || s.Opacity < 0.5 {
+		return next
+	}
+	var event bsdf.Sampled
+	bsdf.Bounce(s, s.Normal, toViewer, !next.Mirror, &event)
+	next.Direction, next.Mirror = event.Direction, event.Direction.Dot(s.Face) > 0
+	return next
+}

@@ -1,0 +1,160 @@
+// Package preview is the real-time model: direct light on surfaces and single scattering in media, by quadrature.
+//
+// It shares the path tracer's geometry, materials, densities and lights, so the two differ only by the
+// approximations that docs/preview.md lists. Unlike the path tracer it bounds its work by dropping light.
+package preview
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/bsdf"
+	"github.com/tyndall-render/tyndall/internal/kernel/geometry"
+	"github.com/tyndall-render/tyndall/internal/kernel/light"
+	"github.com/tyndall-render/tyndall/internal/kernel/nest"
+	"github.com/tyndall-render/tyndall/internal/kernel/random"
+	"github.com/tyndall-render/tyndall/internal/kernel/source"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/texture"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// mostSurfaces is how many a ray passes before the rest are ignored.
+const mostSurfaces = 32
+
+// draws holds one sample's random numbers, and counts its rays.
+type draws struct {
+	Light  vec.V2 // the point of each light that shadow rays aim at
+	Random random.Stream
+	Rays   uint32
+}
+
+// sight is what a view ray has gathered so far.
+type sight struct {
+	Medium  vec.V3 // scattered or emitted into the ray
+	Surface vec.V3 // all else
+	Passed  vec.V3 // the share of light from here that reaches the camera, the n^2 law included
+}
+
+// Pixel sums one item's samples, and writes its table.PreviewChannels sums.
+func Pixel(sc *table.Scene, work *table.Work, item uint32) {
+	chunk := item / work.Batch.Targets
+	pixel := work.Batch.FirstTarget + item - chunk*work.Batch.Targets
+	var sum vec.V3
+	var d draws
+	for i := range work.Batch.Samples {
+		sequence := random.NewSequence(work.Batch.Seed, pixel, work.Batch.FirstSample+chunk*work.Batch.Samples+i)
+		var offset, lens vec.V2
+		d.Light, d.Random = vec.V2{X: 0.5, Y: 0.5}, sequence.Stream()
+		if sc.Preview.Centred == 0 {
+			offset, lens, d.Light = source.Jitter(sc, sequence.Pair(0)), sequence.Pair(1), sequence.Pair(2)
+		}
+		var ray geometry.Ray
+		source.CameraRay(sc, pixel, offset, lens, &ray)
+		sum = sum.Add(radiance(sc, &ray, &d))
+	}
+	first := item * table.PreviewChannels
+	work.Sums[first], work.Sums[first+1], work.Sums[first+2], work.Sums[first+3] = sum.X, sum.Y, sum.Z, float32(d.Rays)
+}
+
+// radiance follows one view ray, through glass and holes and off mirrors, to the surface that stops it.
+func radiance(sc *table.Scene, ray *geometry.Ray, d *draws) vec.V3 {
+	view := sc.Preview.View
+	here := nest.Stack{A: sc.Job.Camera.Inside[0], B: sc.Job.Camera.Inside[1], C: sc.Job.Camera.Inside[2], D: sc.Job.Camera.Inside[3]}
+	if sc.Features.Probe {
+		here = nest.Around(sc, ray.Origin)
+	}
+	seen := sight{Passed: vec.Splat(1)}
+	heading := ray.Direction
+	for range mostSurfaces {
+		var hit geometry.Hit
+		geometry.Cast(sc, ray, false, &hit)
+		d.Rays++
+		if hit.Object == table.None {
+			hit.T = vec.Far
+		}
+		if sc.Features.Lamps && view == table.FullView {
+			seen.Surface = seen.Surface.Add(seen.Passed.Mul(lampsAlong(sc, ray, hit.T, here.Top())))
+		}
+		if sc.Features.Media && view <= table.MediumView {
+			march(sc, ray, hit.T, here, d, &seen)
+		}
+		if hit.Object == table.None {
+			if view == table.FullView {
+				seen.Surface = seen.Surface.Add(seen.Passed.Mul(backdrop(sc, ray.Direction, ray.Direction.Dot(heading) > 0.999999)))
+			}
+			break
+		}
+		if !meet(sc, ray, &hit, &here, d, &seen) {
+			break
+		}
+	}
+	if view == table.MediumView {
+		return seen.Medium
+	}
+	return seen.Medium.Add(seen.Surface)
+}
+
+// meet adds the light of the surface at a hit, and reports whether the ray goes on from there.
+func meet(sc *table.Scene, ray *geometry.Ray, hit *geometry.Hit, here *nest.Stack, d *draws, seen *sight) bool {
+	var point geometry.Point
+	var beyond nest.Stack
+	if nest.Cross(sc, ray, hit, &point, here, &beyond) == nest.Ignored {
+		*here, ray.Origin = beyond, geometry.Leave(&point, ray.Direction)
+		return true
+	}
+	view, toViewer := sc.Preview.View, ray.Direction.Neg()
+	iorHere, iorBeyond := nest.IOR(sc, here), nest.IOR(sc, &beyond)
+	var f texture.Finish
+	var s bsdf.Surface
+	texture.Read(sc, hit, &point, &f)
+	bsdf.Dress(sc, &point, &f, toViewer, iorHere, iorBeyond, false, &s)
+	visible := s.Flags&table.Lambert != 0 || s.Opacity > 0
+	next := onward(&s, toViewer)
+
+	var color vec.V3
+	switch {
+	case !visible || view == table.MediumView:
+	case view == table.NormalsView:
+		color = s.Normal.Add(vec.Splat(1)).Scale(0.5)
+	case view == table.MasksView:
+		color = f.Masks
+	default:
+		var lit layers
+		shade(sc, &s, geometry.Leave(&point, s.Face), toViewer, *here, d, &lit)
+		if view != table.CoatView && !next.Mirror {
+			color = lit.Base
+		}
+		if view != table.BaseView {
+			color = color.Add(lit.Coat)
+		}
+	}
+	if view == table.FullView {
+		color = color.AddScaled(f.Emission, f.Alpha)
+	}
+	seen.Surface = seen.Surface.Add(seen.Passed.Mul(color))
+	if next.Weight.IsZero() || visible && view > table.MediumView {
+		return false
+	}
+	seen.Passed = seen.Passed.Mul(next.Weight)
+	if !next.Mirror {
+		*here = beyond
+		if view <= table.MediumView {
+			seen.Passed = seen.Passed.Scale(iorHere * iorHere / (iorBeyond * iorBeyond))
+		}
+	}
+	ray.Origin, ray.Direction = geometry.Leave(&point, next.Direction), next.Direction
+	return true
+}
+
+// lampsAlong is the radiance of the lamps that a ray meets before end, dimmed by the media on the way.
+func lampsAlong(sc *table.Scene, ray *geometry.Ray, end float32, solid uint32) vec.V3 {
+	var sum vec.V3
+	meeting := light.Meeting{Index: table.None}
+	for range mostSurfaces {
+		meeting = light.Next(sc, ray, meeting, end)
+		if meeting.Index == table.None {
+			break
+		}
+		strength := sc.Lights.List[meeting.Index].Strength.Scale(light.Falloff(sc, meeting.Index, ray.Origin, ray.Direction))
+		sum = sum.Add(strength.Mul(opticalDepth(sc, ray.Origin, ray.Direction, meeting.T, solid, true).Neg().Exp()))
+	}
+	return sum
+}

@@ -1,0 +1,185 @@
+package preview
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/bsdf"
+	"github.com/tyndall-render/tyndall/internal/kernel/nest"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// leastRoughness gives a point light a highlight on a smooth surface, about as wide as the sun's.
+const leastRoughness = 0.06
+
+// layers is light reflected by a surface's base and by its coat.
+type layers struct{ Base, Coat vec.V3 }
+
+// shade sums the direct light that a surface reflects at p, which lies just clear of it.
+func shade(sc *table.Scene, s *bsdf.Surface, p, toViewer vec.V3, here nest.Stack, d *draws, lit *layers) {
+	var outlook bsdf.Outlook
+	if sc.Features.Glossy && s.Flags&table.Lambert == 0 {
+		s.Roughness, s.CoatRoughness = max(s.Roughness, leastRoughness), max(s.CoatRoughness, leastRoughness)
+		outlook = bsdf.Look(sc, s, toViewer)
+	}
+	for i := range emitterCount(sc) {
+		var e emitter
+		if !findEmitter(sc, i, p, here.Top(), d, &e) {
+			continue
+		}
+		aim := e.target(d.Light)
+		if e.Kind >= rectangleEmitter {
+			aim = e.raised(aim, s.Face)
+		}
+		if e.Kind != skyEmitter && aim.Dot(s.Face) <= 0 {
+			continue
+		}
+		strength := arriving(sc, p, here, &e, aim, true, d)
+		if strength.IsZero() {
+			continue
+		}
+		var share layers
+		if sc.Features.MonteCarlo && e.Kind >= rectangleEmitter || sc.Features.Punctual && (e.Kind == sunEmitter || e.Kind == pointEmitter) {
+			share = sampled(sc, *s, toViewer, &e, d)
+		} else {
+			share = fitted(sc, s, &outlook, toViewer, &e)
+		}
+		lit.Base, lit.Coat = lit.Base.Add(share.Base.Mul(strength)), lit.Coat.Add(share.Coat.Mul(strength))
+	}
+}
+
+// The lobes of a surface.
+const (
+	broadLobe = iota
+	facetLobe
+	coatLobe
+)
+
+// fitted returns what a surface reflects of a polygon of unit radiance, or of the sky. Each lobe's shape is integrated
+// over the light, and its colour is taken once, in the mean direction of that light.
+func fitted(sc *table.Scene, s *bsdf.Surface, outlook *bsdf.Outlook, toViewer vec.V3, e *emitter) layers {
+	var out layers
+	lambert := !sc.Features.Glossy || s.Flags&table.Lambert != 0
+	for kind := range uint32(coatLobe + 1) {
+		if kind > broadLobe && lambert || kind == coatLobe && s.Coat == 0 {
+			break
+		}
+		normal, roughness := s.Normal, s.Roughness
+		if kind == coatLobe {
+			normal, roughness = s.CoatNormal, s.CoatRoughness
+		}
+		lobe := plainCosine(normal)
+		if kind != broadLobe {
+			lobe = fittedCosine(sc, normal, toViewer, roughness)
+		}
+		var share, toLight vec.V3
+		cosine := float32(0)
+		if e.Kind == skyEmitter {
+			// The diffuse lobe's mean cosine is 2/3.
+			toLight, cosine = lobe.Z, lobe.Z.Dot(normal)
+			if kind == broadLobe {
+				roughness, cosine = 1, 2.0/3
+			}
+			share = blurredSky(sc, lobe.Z, roughness).Scale(lobe.Albedo)
+		} else {
+			var covered float32
+			covered, toLight = lobe.cover(e, normal)
+			if covered == 0 {
+				continue
+			}
+			share, cosine = vec.Splat(covered*lobe.Gain), vec.Clamp(toLight.Dot(normal), 1e-4, 1)
+		}
+		if lambert {
+			out.Base = share.Mul(s.Color)
+			break
+		}
+		share = share.Scale(s.Opacity)
+		incidence := min(0.5*toViewer.Add(toLight).Length(), 1)
+		if kind == coatLobe {
+			out.Coat = share.Scale(s.Coat * bsdf.Fresnel(incidence, s.CoatEta))
+			break
+		}
+		under := bsdf.UnderCoat(sc, s, cosine)
+		if kind == broadLobe {
+			out.Base = share.Mul(bsdf.Broad(sc, s, outlook, cosine, under, true))
+		} else {
+			reflected, _ := bsdf.Facet(s, incidence)
+			out.Base = out.Base.AddScaled(share.Mul(reflected), min(s.Under, under))
+		}
+	}
+	return out
+}
+
+// polygonSamples is how many directions are drawn from a light, and again from the surface.
+const polygonSamples = 16
+
+// sampled returns what the path tracer's own surface reflects of an emitter of unit strength: at its centre if it is
+// a sun or a point, and else by Monte Carlo with the balance heuristic.
+func sampled(sc *table.Scene, s bsdf.Surface, toViewer vec.V3, e *emitter, d *draws) layers {
+	polygon := sc.Features.MonteCarlo && e.Kind >= rectangleEmitter
+	count := uint32(2 * polygonSamples)
+	if !polygon {
+		count, s.Roughness, s.CoatRoughness = 1, widened(s.Roughness, e.Spread), widened(s.CoatRoughness, e.Spread)
+	}
+	var out layers
+	u := d.Random.Pair()
+	for i := range count {
+		toLight, lightDensity := e.Direction, float32(1)
+		if polygon {
+			if i&1 == 0 {
+				// Steps by the plastic number spread any count of points evenly (Roberts 2018).
+				u = vec.V2{X: fraction(u.X + 0.75487767), Y: fraction(u.Y + 0.56984029)}
+				toLight = e.target(u).Unit()
+			} else {
+				var event bsdf.Sampled
+				bsdf.Sample(sc, &s, toViewer, d.Random.Next(), u, &event)
+				if event.Kind != bsdf.Scattered {
+					continue
+				}
+				toLight = event.Direction
+			}
+			lightDensity = e.density(toLight, i&1 == 0)
+		}
+		if lightDensity == 0 || toLight.Dot(s.Face) <= 0 {
+			continue
+		}
+		value, surfaceDensity := bsdf.Evaluate(sc, &s, toViewer, toLight)
+		weight := float32(1)
+		if polygon {
+			weight = 1 / (polygonSamples * (lightDensity + surfaceDensity))
+		}
+		if sc.Features.Glossy && s.Flags&table.Lambert == 0 {
+			coat, _ := bsdf.CoatLobe(&s, toViewer, toLight)
+			value = value.Sub(vec.Splat(coat * s.Opacity)).Max(vec.V3{})
+			out.Coat = out.Coat.Add(vec.Splat(coat * s.Opacity * weight))
+		}
+		out.Base = out.Base.AddScaled(value, weight)
+	}
+	return out
+}
+
+func fraction(x float32) float32 { return x - vec.Floor(x) }
+
+// widened roughens a lobe so that a point's highlight is as wide as that of a disc of this angular radius.
+func widened(roughness, spread float32) float32 {
+	alpha := roughness * roughness
+	return min(1, vec.Sqrt(vec.Sqrt(alpha*alpha+spread*spread*(1.0/9))))
+}
+
+// density is that of a polygon's target by solid angle: zero off it, unless the direction is known to meet it.
+func (e *emitter) density(direction vec.V3, meets bool) float32 {
+	area := e.U.Cross(e.V)
+	facing, height := direction.Dot(area), e.Corner.Dot(area)
+	if vec.Abs(facing) <= 1e-9*area.Length() || (facing < 0) != (height < 0) {
+		return 0
+	}
+	distance := height / facing
+	offset := direction.Scale(distance).Sub(e.Corner)
+	u, v := offset.Cross(e.V).Dot(direction)/facing, e.U.Cross(offset).Dot(direction)/facing
+	reach, parts := max(u, v), float32(1)
+	if e.Kind == triangleEmitter {
+		reach, parts = u+v, 2
+	}
+	if !meets && (min(u, v) < 0 || reach > 1) {
+		return 0
+	}
+	return parts * distance * distance / vec.Abs(facing)
+}
