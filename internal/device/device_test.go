@@ -54,7 +54,7 @@ func run(t testing.TB, d Device, batch table.Batch) ([]float32, Stats) {
 	if want := uint64(batch.Targets * batch.Chunks * batch.Samples); stats.Paths != want || stats.NonFinite != 0 {
 		t.Errorf("%s: %+v, want %d finite paths", d.Name(), stats, want)
 	}
-	stats.LongestDispatch = 0
+	stats.Dispatching, stats.LongestDispatch = 0, 0
 	return sums, stats
 }
 

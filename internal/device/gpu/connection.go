@@ -33,13 +33,15 @@ type connection struct {
 
 func connect(adapter *wgpu.Adapter) (*connection, error) {
 	offered, limits := adapter.GetLimits().Limits, wgpu.DefaultLimits()
-	limits.MaxBufferSize, limits.MaxStorageBufferBindingSize = offered.MaxBufferSize, offered.MaxStorageBufferBindingSize
+	// Some adapters offer the largest uint64 as a buffer's size, but asking for that means "the default".
+	limit := min(offered.MaxBufferSize, offered.MaxStorageBufferBindingSize) / quadBytes * quadBytes
+	limits.MaxBufferSize, limits.MaxStorageBufferBindingSize = limit, limit
+	limits.MaxComputeInvocationsPerWorkgroup, limits.MaxComputeWorkgroupSizeX = offered.MaxComputeInvocationsPerWorkgroup, offered.MaxComputeWorkgroupSizeX
 	device, err := adapter.RequestDevice(&wgpu.DeviceDescriptor{RequiredLimits: &wgpu.RequiredLimits{Limits: limits}})
 	if err != nil {
 		return nil, err
 	}
-	c := &connection{device: device, queue: device.GetQueue()}
-	c.limit = min(limits.MaxBufferSize, limits.MaxStorageBufferBindingSize) / quadBytes * quadBytes
+	c := &connection{device: device, queue: device.GetQueue(), limit: limit}
 	if err := c.createLayout(); err != nil {
 		c.close()
 		return nil, err

@@ -84,6 +84,10 @@ func (d *Device) Load(ctx context.Context, sc *table.Scene) error {
 		d.pipelines[sc.Features] = pipeline
 	}
 	d.pipeline, d.channels, d.steps = d.pipelines[sc.Features], sc.Job.Channels, 1
+	if err := d.prepare(); err != nil {
+		d.pipeline = nil
+		return err
+	}
 	return nil
 }
 

@@ -81,6 +81,19 @@ func (d *Device) runInHalves(ctx context.Context, batch table.Batch, sums []floa
 	return stats, err
 }
 
+// prepare makes the slots, and runs a dispatch of no steps: some drivers compile a shader only when it is first used.
+func (d *Device) prepare() error {
+	slotBytes := uint64(len(newImage(&path.Path{}).header))*4 + quadBytes
+	if _, err := d.reserve(entryBinding, "paths", uint64(unsafe.Sizeof(dispatch{}))+uint64(d.tuning.slots)*slotBytes); err != nil {
+		return err
+	}
+	if err := d.begin(&table.Work{}, quadBytes); err != nil {
+		return err
+	}
+	_, err := d.step([]dispatch{{slots: d.tuning.groupSize}})
+	return err
+}
+
 // trace dispatches until the queue is empty and every slot idle.
 func (d *Device) trace(ctx context.Context, batch table.Batch, sums []float32) (stats tally.Stats, err error) {
 	items := batch.Targets * batch.Chunks
@@ -91,10 +104,6 @@ func (d *Device) trace(ctx context.Context, batch table.Batch, sums []float32) (
 		band:  roundUp(items, bands*runLength) / bands,
 	}}
 	s := &state[0]
-	slotBytes := uint64(len(newImage(&path.Path{}).header))*4 + quadBytes
-	if _, err := d.reserve(entryBinding, "paths", uint64(unsafe.Sizeof(*s))+uint64(s.slots)*slotBytes); err != nil {
-		return stats, err
-	}
 	if err := d.begin(&table.Work{Batch: batch, Sums: sums}, uint64(len(sums))*4); err != nil {
 		return stats, err
 	}
@@ -108,6 +117,7 @@ func (d *Device) trace(ctx context.Context, batch table.Batch, sums []float32) (
 			return stats, err
 		}
 		stats.LongestDispatch = max(stats.LongestDispatch, took)
+		stats.Dispatching += took
 		s.steps = min(nextSteps(s.steps, took), d.tuning.mostSteps)
 		// Once the queue is empty slots fall idle, and steps grow cheaper than the next batch will find them.
 		if s.tickets < tickets && s.slots == d.tuning.slots {

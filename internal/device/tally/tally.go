@@ -21,7 +21,8 @@ type Stats struct {
 	NewtonSteps    uint64
 	NewtonFailures uint64
 
-	// LongestDispatch is the longest that one dispatch held the GPU. It is zero on the CPU.
+	// These time the GPU's dispatches, and are zero on the CPU. They leave out reading the sums back.
+	Dispatching     time.Duration
 	LongestDispatch time.Duration
 }
 
@@ -57,5 +58,6 @@ func (s *Stats) Add(other Stats) {
 	s.Roots += other.Roots
 	s.NewtonSteps += other.NewtonSteps
 	s.NewtonFailures += other.NewtonFailures
+	s.Dispatching += other.Dispatching
 	s.LongestDispatch = max(s.LongestDispatch, other.LongestDispatch)
 }
