@@ -11,11 +11,10 @@ import (
 	"github.com/tyndall-render/tyndall/scene"
 )
 
-// Throughputs below which paths meet roulette. A sensor may lie many optical depths down, where all that it reads
-// comes by paths that have lost most of their weight.
+// Throughputs below which paths meet roulette. A sensor's is lower, as it is often put where little light reaches.
 const (
 	cameraRoulette = 0.25
-	sensorRoulette = 0.02
+	sensorRoulette = 0.125
 )
 
 // Retarget replaces Tables by a copy with a fresh job of three channels, and returns it for the caller to finish.

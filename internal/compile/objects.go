@@ -19,6 +19,7 @@ type Object struct {
 	ToWorld   scene.Matrix // from the mesh's space to the kernel's
 	Placement scene.Matrix // from the shape's space to the kernel's
 
+	isBox   bool // or a box of waves
 	toShape scene.Matrix
 	node    meshNode  // shared by the primitives of one glTF node
 	label   string    // how a warning names it
@@ -44,7 +45,8 @@ func (c *Compiler) tessellate(shapes []scene.PlacedShape, time float64) []Object
 		o := Object{
 			Shape: i, Mesh: built.Mesh, Period: built.Period, Material: cmp.Or(placed.Material, c.plain),
 			ToWorld: placed.ToWorld.Mul(built.ToShape), Placement: placed.ToWorld, toShape: built.ToShape,
-			node: meshNode{placed.Model, s.Matrix}, label: fmt.Sprintf("shapes[%d]", i),
+			isBox: s.Type == scene.ShapeBox || s.Type == scene.ShapeWaves,
+			node:  meshNode{placed.Model, s.Matrix}, label: fmt.Sprintf("shapes[%d]", i),
 		}
 		if name := cmp.Or(s.Name, s.Node); name != "" {
 			o.label = "shape " + quoted(name)

@@ -5279,6 +5279,7 @@ struct path_Path {
 	Veiled: bool,
 	Scale: f32,
 	Radiance: vec3<f32>,
+	StartDimmed: f32,
 	Ray: geometry_Ray,
 	Hit: geometry_Hit,
 	Inside: nest_Stack,
@@ -5291,8 +5292,8 @@ struct path_Path {
 	Guide: path_guide,
 }
 
-fn path_Path_pack(value: path_Path) -> array<u32, 168> {
-	return array<u32, 168>(
+fn path_Path_pack(value: path_Path) -> array<u32, 172> {
+	return array<u32, 172>(
 		value.Stage,
 		value.Item,
 		value.Sample,
@@ -5310,6 +5311,7 @@ fn path_Path_pack(value: path_Path) -> array<u32, 168> {
 		bitcast<u32>(value.Radiance.x),
 		bitcast<u32>(value.Radiance.y),
 		bitcast<u32>(value.Radiance.z),
+		bitcast<u32>(value.StartDimmed),
 		bitcast<u32>(value.Ray.Origin.x),
 		bitcast<u32>(value.Ray.Origin.y),
 		bitcast<u32>(value.Ray.Origin.z),
@@ -5392,6 +5394,7 @@ fn path_Path_pack(value: path_Path) -> array<u32, 168> {
 		bitcast<u32>(value.Vertex.Weight.x),
 		bitcast<u32>(value.Vertex.Weight.y),
 		bitcast<u32>(value.Vertex.Weight.z),
+		bitcast<u32>(value.Vertex.Dimmed),
 		u32(value.Vertex.Beside),
 		u32(value.Vertex.Smooth),
 		value.Vertex.Pending,
@@ -5460,10 +5463,12 @@ fn path_Path_pack(value: path_Path) -> array<u32, 168> {
 		bitcast<u32>(value.Guide.Axis.x),
 		bitcast<u32>(value.Guide.Axis.y),
 		bitcast<u32>(value.Guide.Axis.z),
-		bitcast<u32>(value.Guide.Share));
+		bitcast<u32>(value.Guide.Share),
+		0u,
+		0u);
 }
 
-fn path_Path_unpack(words: array<u32, 168>) -> path_Path {
+fn path_Path_unpack(words: array<u32, 172>) -> path_Path {
 	var value: path_Path;
 	value.Stage = words[0];
 	value.Item = words[1];
@@ -5478,20 +5483,21 @@ fn path_Path_unpack(words: array<u32, 168>) -> path_Path {
 	value.Veiled = (words[12] != 0u);
 	value.Scale = bitcast<f32>(words[13]);
 	value.Radiance = vec3<f32>(bitcast<f32>(words[14]), bitcast<f32>(words[15]), bitcast<f32>(words[16]));
-	value.Ray = geometry_Ray(vec3<f32>(bitcast<f32>(words[17]), bitcast<f32>(words[18]), bitcast<f32>(words[19])), vec3<f32>(bitcast<f32>(words[20]), bitcast<f32>(words[21]), bitcast<f32>(words[22])), bitcast<f32>(words[23]));
-	value.Hit = geometry_Hit(bitcast<f32>(words[24]), bitcast<f32>(words[25]), bitcast<f32>(words[26]), words[27], words[28]);
-	value.Inside = nest_Stack(words[29], words[30], words[31], words[32]);
-	value.Flight = medium_Flight(bitcast<f32>(words[33]), bitcast<f32>(words[34]), vec3<f32>(bitcast<f32>(words[35]), bitcast<f32>(words[36]), bitcast<f32>(words[37])), vec3<f32>(bitcast<f32>(words[38]), bitcast<f32>(words[39]), bitcast<f32>(words[40])), vec3<f32>(bitcast<f32>(words[41]), bitcast<f32>(words[42]), bitcast<f32>(words[43])), words[44], bitcast<f32>(words[45]), bitcast<f32>(words[46]));
-	value.Passed = words[47];
-	value.Vertex = path_vertex(words[48], geometry_Point(vec3<f32>(bitcast<f32>(words[49]), bitcast<f32>(words[50]), bitcast<f32>(words[51])), vec3<f32>(bitcast<f32>(words[52]), bitcast<f32>(words[53]), bitcast<f32>(words[54])), vec3<f32>(bitcast<f32>(words[55]), bitcast<f32>(words[56]), bitcast<f32>(words[57])), bitcast<f32>(words[58]), words[59], words[60]), bsdf_Surface(vec3<f32>(bitcast<f32>(words[61]), bitcast<f32>(words[62]), bitcast<f32>(words[63])), words[64], vec3<f32>(bitcast<f32>(words[65]), bitcast<f32>(words[66]), bitcast<f32>(words[67])), bitcast<f32>(words[68]), vec3<f32>(bitcast<f32>(words[69]), bitcast<f32>(words[70]), bitcast<f32>(words[71])), bitcast<f32>(words[72]), vec3<f32>(bitcast<f32>(words[73]), bitcast<f32>(words[74]), bitcast<f32>(words[75])), bitcast<f32>(words[76]), vec3<f32>(bitcast<f32>(words[77]), bitcast<f32>(words[78]), bitcast<f32>(words[79])), bitcast<f32>(words[80]), bitcast<f32>(words[81]), bitcast<f32>(words[82]), bitcast<f32>(words[83]), bitcast<f32>(words[84]), bitcast<f32>(words[85]), bitcast<f32>(words[86]), bitcast<f32>(words[87]), bitcast<f32>(words[88]), bitcast<f32>(words[89]), bitcast<f32>(words[90])), nest_Stack(words[91], words[92], words[93], words[94]), words[95], vec3<f32>(bitcast<f32>(words[96]), bitcast<f32>(words[97]), bitcast<f32>(words[98])), words[99] != 0u, words[100] != 0u, words[101], light_Sample(vec3<f32>(bitcast<f32>(words[102]), bitcast<f32>(words[103]), bitcast<f32>(words[104])), words[105], vec3<f32>(bitcast<f32>(words[106]), bitcast<f32>(words[107]), bitcast<f32>(words[108])), bitcast<f32>(words[109]), vec3<f32>(bitcast<f32>(words[110]), bitcast<f32>(words[111]), bitcast<f32>(words[112]))), words[113] != 0u, manifold_Root(vec3<f32>(bitcast<f32>(words[114]), bitcast<f32>(words[115]), bitcast<f32>(words[116])), vec3<f32>(bitcast<f32>(words[117]), bitcast<f32>(words[118]), bitcast<f32>(words[119])), bitcast<f32>(words[120]), bitcast<f32>(words[121]), bitcast<f32>(words[122]), words[123], words[124]));
-	value.Anchor = path_anchor(vec3<f32>(bitcast<f32>(words[125]), bitcast<f32>(words[126]), bitcast<f32>(words[127])), vec3<f32>(bitcast<f32>(words[128]), bitcast<f32>(words[129]), bitcast<f32>(words[130])), bitcast<f32>(words[131]), nest_Stack(words[132], words[133], words[134], words[135]), words[136], geometry_Hit(bitcast<f32>(words[137]), bitcast<f32>(words[138]), bitcast<f32>(words[139]), words[140], words[141]));
-	value.Shadow = path_shadow(geometry_Ray(vec3<f32>(bitcast<f32>(words[142]), bitcast<f32>(words[143]), bitcast<f32>(words[144])), vec3<f32>(bitcast<f32>(words[145]), bitcast<f32>(words[146]), bitcast<f32>(words[147])), bitcast<f32>(words[148])), nest_Stack(words[149], words[150], words[151], words[152]), vec3<f32>(bitcast<f32>(words[153]), bitcast<f32>(words[154]), bitcast<f32>(words[155])), words[156], words[157] != 0u, words[158]);
-	value.Gather = path_gather(bitcast<f32>(words[159]), bitcast<f32>(words[160]), bitcast<f32>(words[161]), words[162], words[163]);
-	value.Guide = path_guide(vec3<f32>(bitcast<f32>(words[164]), bitcast<f32>(words[165]), bitcast<f32>(words[166])), bitcast<f32>(words[167]));
+	value.StartDimmed = bitcast<f32>(words[17]);
+	value.Ray = geometry_Ray(vec3<f32>(bitcast<f32>(words[18]), bitcast<f32>(words[19]), bitcast<f32>(words[20])), vec3<f32>(bitcast<f32>(words[21]), bitcast<f32>(words[22]), bitcast<f32>(words[23])), bitcast<f32>(words[24]));
+	value.Hit = geometry_Hit(bitcast<f32>(words[25]), bitcast<f32>(words[26]), bitcast<f32>(words[27]), words[28], words[29]);
+	value.Inside = nest_Stack(words[30], words[31], words[32], words[33]);
+	value.Flight = medium_Flight(bitcast<f32>(words[34]), bitcast<f32>(words[35]), vec3<f32>(bitcast<f32>(words[36]), bitcast<f32>(words[37]), bitcast<f32>(words[38])), vec3<f32>(bitcast<f32>(words[39]), bitcast<f32>(words[40]), bitcast<f32>(words[41])), vec3<f32>(bitcast<f32>(words[42]), bitcast<f32>(words[43]), bitcast<f32>(words[44])), words[45], bitcast<f32>(words[46]), bitcast<f32>(words[47]));
+	value.Passed = words[48];
+	value.Vertex = path_vertex(words[49], geometry_Point(vec3<f32>(bitcast<f32>(words[50]), bitcast<f32>(words[51]), bitcast<f32>(words[52])), vec3<f32>(bitcast<f32>(words[53]), bitcast<f32>(words[54]), bitcast<f32>(words[55])), vec3<f32>(bitcast<f32>(words[56]), bitcast<f32>(words[57]), bitcast<f32>(words[58])), bitcast<f32>(words[59]), words[60], words[61]), bsdf_Surface(vec3<f32>(bitcast<f32>(words[62]), bitcast<f32>(words[63]), bitcast<f32>(words[64])), words[65], vec3<f32>(bitcast<f32>(words[66]), bitcast<f32>(words[67]), bitcast<f32>(words[68])), bitcast<f32>(words[69]), vec3<f32>(bitcast<f32>(words[70]), bitcast<f32>(words[71]), bitcast<f32>(words[72])), bitcast<f32>(words[73]), vec3<f32>(bitcast<f32>(words[74]), bitcast<f32>(words[75]), bitcast<f32>(words[76])), bitcast<f32>(words[77]), vec3<f32>(bitcast<f32>(words[78]), bitcast<f32>(words[79]), bitcast<f32>(words[80])), bitcast<f32>(words[81]), bitcast<f32>(words[82]), bitcast<f32>(words[83]), bitcast<f32>(words[84]), bitcast<f32>(words[85]), bitcast<f32>(words[86]), bitcast<f32>(words[87]), bitcast<f32>(words[88]), bitcast<f32>(words[89]), bitcast<f32>(words[90]), bitcast<f32>(words[91])), nest_Stack(words[92], words[93], words[94], words[95]), words[96], vec3<f32>(bitcast<f32>(words[97]), bitcast<f32>(words[98]), bitcast<f32>(words[99])), bitcast<f32>(words[100]), words[101] != 0u, words[102] != 0u, words[103], light_Sample(vec3<f32>(bitcast<f32>(words[104]), bitcast<f32>(words[105]), bitcast<f32>(words[106])), words[107], vec3<f32>(bitcast<f32>(words[108]), bitcast<f32>(words[109]), bitcast<f32>(words[110])), bitcast<f32>(words[111]), vec3<f32>(bitcast<f32>(words[112]), bitcast<f32>(words[113]), bitcast<f32>(words[114]))), words[115] != 0u, manifold_Root(vec3<f32>(bitcast<f32>(words[116]), bitcast<f32>(words[117]), bitcast<f32>(words[118])), vec3<f32>(bitcast<f32>(words[119]), bitcast<f32>(words[120]), bitcast<f32>(words[121])), bitcast<f32>(words[122]), bitcast<f32>(words[123]), bitcast<f32>(words[124]), words[125], words[126]));
+	value.Anchor = path_anchor(vec3<f32>(bitcast<f32>(words[127]), bitcast<f32>(words[128]), bitcast<f32>(words[129])), vec3<f32>(bitcast<f32>(words[130]), bitcast<f32>(words[131]), bitcast<f32>(words[132])), bitcast<f32>(words[133]), nest_Stack(words[134], words[135], words[136], words[137]), words[138], geometry_Hit(bitcast<f32>(words[139]), bitcast<f32>(words[140]), bitcast<f32>(words[141]), words[142], words[143]));
+	value.Shadow = path_shadow(geometry_Ray(vec3<f32>(bitcast<f32>(words[144]), bitcast<f32>(words[145]), bitcast<f32>(words[146])), vec3<f32>(bitcast<f32>(words[147]), bitcast<f32>(words[148]), bitcast<f32>(words[149])), bitcast<f32>(words[150])), nest_Stack(words[151], words[152], words[153], words[154]), vec3<f32>(bitcast<f32>(words[155]), bitcast<f32>(words[156]), bitcast<f32>(words[157])), words[158], words[159] != 0u, words[160]);
+	value.Gather = path_gather(bitcast<f32>(words[161]), bitcast<f32>(words[162]), bitcast<f32>(words[163]), words[164], words[165]);
+	value.Guide = path_guide(vec3<f32>(bitcast<f32>(words[166]), bitcast<f32>(words[167]), bitcast<f32>(words[168])), bitcast<f32>(words[169]));
 	return value;
 }
 
-const path_Path_words = 168u;
+const path_Path_words = 172u;
 
 fn path_Step(p: ptr<function, path_Path>, counters: ptr<function, table_Counters>) {
 	if feature_Survey {
@@ -5610,6 +5616,10 @@ fn path_arrive(p: ptr<function, path_Path>, met: ptr<function, light_Sample>, co
 		return false;
 	}
 	(*p).Vertex.Kind = path_onSurface;
+	(*p).Vertex.Dimmed = 0.0f;
+	if (crossing == nest_Surface) && ((*p).StartDimmed > 0.0f) {
+		(*p).Vertex.Dimmed = path_diffuseDepth(nest_Stack_Top((*p).Inside), (*p).Vertex.Point.Position);
+	}
 	var s_copy = (*p).Inside;
 	let call_result_3 = nest_IOR(&s_copy);
 	var s_copy_2 = (*p).Vertex.Beyond;
@@ -5775,6 +5785,21 @@ fn path_bentSpread(p: ptr<function, path_Path>, target_: manifold_Target, counte
 
 const path_besideOffset = 16u;
 
+fn path_burial(solid: u32, at: vec3<f32>) -> f32 {
+	var logical_or = true;
+	if !((!feature_Solids) || (!feature_Media)) {
+		logical_or = tables_Dimming_Direct(scene_Job_Dimming(), solid * 3u) == 0.0f;
+	}
+	if logical_or {
+		return 0.0f;
+	}
+	if tables_Dimming_FillsBounds(scene_Job_Dimming(), solid * 3u) == 0u {
+		return geometry_Clearance(solid, at);
+	}
+	let bounds = scene_Geometry_Solids() + (solid * 2u);
+	return max(0.0f, vec_V3_Least(min((at - tables_Solid_Low(bounds)), (tables_Solid_High(bounds) - at))));
+}
+
 const path_bySearch = 2u;
 
 const path_bySecondRoot = 4u;
@@ -5891,28 +5916,12 @@ fn path_depth(p: ptr<function, path_Path>) -> u32 {
 	return (*p).Bounces + (*p).Scatters;
 }
 
-fn path_depthChance(p: ptr<function, path_Path>) -> f32 {
-	if !feature_Solids {
-		return 1.0f;
+fn path_diffuseDepth(solid: u32, at: vec3<f32>) -> f32 {
+	let depth = path_burial(solid, at);
+	if depth == 0.0f {
+		return 0.0f;
 	}
-	let index = nest_Stack_Top((*p).Inside);
-	let solid = scene_Geometry_Solids() + (index * 2u);
-	if tables_Solid_Medium(solid) == table_None {
-		return 1.0f;
-	}
-	let clearance = geometry_Clearance(nest_Stack_Top((*p).Inside), (*p).Vertex.Point.Position);
-	var logical_or = true;
-	if !(clearance == 0.0f) {
-		var logical_and = false;
-		if feature_Lamps {
-			logical_and = path_holdsLamp(solid);
-		}
-		logical_or = logical_and;
-	}
-	if logical_or {
-		return 1.0f;
-	}
-	return vec_Clamp(2.0f * exp((-clearance) * vec_V3_Least(tables_Medium_Extinction(scene_Media_List(), tables_Solid_Medium(solid) * 15u))), 0.0009765625f, 1.0f);
+	return depth * tables_Dimming_Diffuse(scene_Job_Dimming(), solid * 3u);
 }
 
 fn path_drawAlongRay(p: ptr<function, path_Path>, index: u32, u: f32) -> f32 {
@@ -6344,11 +6353,6 @@ fn path_hasDoubled(count: u32, least: u32) -> bool {
 	return (count >= least) && ((count & (count - 1u)) == 0u);
 }
 
-fn path_holdsLamp(solid: u32) -> bool {
-	let root = scene_Lights_Tree();
-	return vec_V3_Least(min(tables_LightNode_High(root), tables_Solid_High(solid)) - max(tables_LightNode_Low(root), tables_Solid_Low(solid))) >= 0.0f;
-}
-
 const path_idle = 0u;
 
 const path_inMedium = 5u;
@@ -6378,6 +6382,17 @@ fn path_isTwoSided(p: ptr<function, path_Path>) -> bool {
 fn path_isUnscattered(p: ptr<function, path_Path>) -> bool {
 	let call_result = path_depth(p);
 	return call_result == 0u;
+}
+
+fn path_judgeDepth(p: ptr<function, path_Path>) -> f32 {
+	let solid = nest_Stack_Top((*p).Inside);
+	let depth = path_burial(solid, (*p).Vertex.Point.Position);
+	if depth == 0.0f {
+		(*p).Vertex.Dimmed = 0.0f;
+		return 1.0f;
+	}
+	(*p).Vertex.Dimmed = depth * tables_Dimming_Diffuse(scene_Job_Dimming(), solid * 3u);
+	return vec_Clamp(4.0f * exp(min(0.0f, (*p).StartDimmed - (depth * tables_Dimming_Direct(scene_Job_Dimming(), solid * 3u)))), path_leastChance, 1.0f);
 }
 
 fn path_lampAngles(p: ptr<function, path_Path>, index: u32) -> path_lampAngles_results {
@@ -6428,23 +6443,16 @@ fn path_launch(p: ptr<function, path_Path>, root: ptr<function, manifold_Root>) 
 	} else if (*p).Vertex.Light.Density > 0.0f {
 		factor *= path_connectionShare((*p).Vertex.Light.Density * (*root).Spread, vec_V3_Mean(density) * facing);
 	}
-	var value = (((*p).Vertex.Weight * response) * (*p).Vertex.Light.Value) * factor;
-	let size = vec_V3_Greatest(value);
-	let least = path_faint * vec_V3_Mean((*p).Radiance);
-	if size < least {
-		var s_copy_2 = (*p).Random;
-		let call_result_3 = random_Stream_Next(&s_copy_2);
-		(*p).Random = s_copy_2;
-		if (call_result_3 * least) >= size {
-			return false;
-		}
-		value = value * (least / size);
-	} else if size == 0.0f {
+	let value = (((*p).Vertex.Weight * response) * (*p).Vertex.Light.Value) * factor;
+	let boost = path_worthTracing(p, value);
+	if boost == 0.0f {
 		return false;
 	}
-	path_beginShadow(p, root, value);
+	path_beginShadow(p, root, value * boost);
 	return true;
 }
+
+const path_leastChance = 0.00390625f;
 
 fn path_leave(p: ptr<function, path_Path>) {
 	let u = path_pair(p, path_forDirection);
@@ -6862,7 +6870,7 @@ fn path_scatter(p: ptr<function, path_Path>) {
 	(*p).Vertex.Medium = (*p).Flight.Medium;
 	let call_result = path_pointOnRay(p, (*p).Flight.T);
 	(*p).Vertex.Point.Position = call_result;
-	let call_result_2 = path_depthChance(p);
+	let call_result_2 = path_judgeDepth(p);
 	path_beginVertex(p, call_result_2);
 }
 
@@ -6979,6 +6987,8 @@ fn path_start(p: ptr<function, path_Path>, counters: ptr<function, table_Counter
 	var s_copy = (*p).Inside;
 	let ior = nest_IOR(&s_copy);
 	(*p).Scale = (source_Total(kind) * ior) * ior;
+	(*p).StartDimmed = path_diffuseDepth(nest_Stack_Top((*p).Inside), (*p).Ray.Origin);
+	(*p).Vertex.Dimmed = (*p).StartDimmed;
 	if kind == table_AlongRay {
 		path_drawDepth(p);
 	} else {
@@ -7092,7 +7102,11 @@ fn path_survey(p: ptr<function, path_Path>, counters: ptr<function, table_Counte
 const path_surveyEvents = 64u;
 
 fn path_survives(p: ptr<function, path_Path>, kind: u32) -> bool {
-	var chance = min(1.0f, vec_V3_Greatest((*p).Flight.Weight) / scene_Job_Roulette());
+	var worth = vec_V3_Greatest((*p).Flight.Weight);
+	if feature_Solids && feature_Media && ((*p).StartDimmed != (*p).Vertex.Dimmed) {
+		worth *= max(path_leastChance, exp(min((*p).StartDimmed - (*p).Vertex.Dimmed, 40.0f)));
+	}
+	var chance = min(1.0f, worth / scene_Job_Roulette());
 	var logical_or = true;
 	if !path_hasDoubled((*p).Events, path_longPath) {
 		var logical_and = false;
@@ -7239,6 +7253,7 @@ struct path_vertex {
 	Beyond: nest_Stack,
 	Medium: u32,
 	Weight: vec3<f32>,
+	Dimmed: f32,
 	Beside: bool,
 	Smooth: bool,
 	Pending: u32,
@@ -7252,6 +7267,26 @@ const path_wallMargin = 3.0517578e-05f;
 const path_ways = 15u;
 
 const path_wideLight = 0.5f;
+
+fn path_worthTracing(p: ptr<function, path_Path>, value: vec3<f32>) -> f32 {
+	let size = vec_V3_Greatest(value);
+	let least = path_faint * vec_V3_Mean((*p).Radiance);
+	var logical_or = true;
+	if !(size == 0.0f) {
+		var logical_and = false;
+		if size < least {
+			var s_copy = (*p).Random;
+			let call_result = random_Stream_Next(&s_copy);
+			(*p).Random = s_copy;
+			logical_and = (call_result * least) >= size;
+		}
+		logical_or = logical_and;
+	}
+	if logical_or {
+		return 0.0f;
+	}
+	return max(1.0f, least / size);
+}
 
 fn phase_Evaluate(lobe: u32, travel: vec3<f32>, toward: vec3<f32>) -> f32 {
 	let chord = toward + travel * (-tables_Lobe_Sense(lobe));
@@ -7733,9 +7768,19 @@ fn scene_Job_Channels() -> u32 {
 	return q35.w;
 }
 
-fn scene_Job_Inscatter() -> u32 {
+fn scene_Job_Dimming() -> u32 {
 	let q43 = scene_buffer[43u];
 	return q43.w;
+}
+
+fn scene_Job_Dimming_length() -> u32 {
+	let q44 = scene_buffer[44u];
+	return q44.x;
+}
+
+fn scene_Job_Inscatter() -> u32 {
+	let q44 = scene_buffer[44u];
+	return q44.y;
 }
 
 fn scene_Job_MaxBounces() -> u32 {
@@ -7750,7 +7795,7 @@ fn scene_Job_MaxScatters() -> u32 {
 
 fn scene_Job_Patchy() -> u32 {
 	let q44 = scene_buffer[44u];
-	return q44.y;
+	return q44.w;
 }
 
 fn scene_Job_Roulette() -> f32 {
@@ -7759,13 +7804,13 @@ fn scene_Job_Roulette() -> f32 {
 }
 
 fn scene_Job_Shapes() -> u32 {
-	let q44 = scene_buffer[44u];
-	return q44.z;
+	let q45 = scene_buffer[45u];
+	return q45.x;
 }
 
 fn scene_Job_Shapes_length() -> u32 {
-	let q44 = scene_buffer[44u];
-	return q44.w;
+	let q45 = scene_buffer[45u];
+	return q45.y;
 }
 
 fn scene_Job_Starts() -> u32 {
@@ -7780,7 +7825,7 @@ fn scene_Job_Starts_length() -> u32 {
 
 fn scene_Job_Without() -> u32 {
 	let q44 = scene_buffer[44u];
-	return q44.x;
+	return q44.z;
 }
 
 fn scene_Lights_Distant() -> u32 {
@@ -8586,6 +8631,18 @@ fn tables_Clearance_Y(quad: u32) -> u32 {
 fn tables_Clearance_Z(quad: u32) -> u32 {
 	let q1 = tables_buffer[quad + 1u];
 	return q1.z;
+}
+
+fn tables_Dimming_Diffuse(quad: u32, word: u32) -> f32 {
+	return bitcast<f32>(tables_buffer[quad + ((word + 1u) >> 2u)][(word + 1u) & 3u]);
+}
+
+fn tables_Dimming_Direct(quad: u32, word: u32) -> f32 {
+	return bitcast<f32>(tables_buffer[quad + (word >> 2u)][word & 3u]);
+}
+
+fn tables_Dimming_FillsBounds(quad: u32, word: u32) -> u32 {
+	return tables_buffer[quad + ((word + 2u) >> 2u)][(word + 2u) & 3u];
 }
 
 fn tables_Envelope_Base(word: u32) -> f32 {

@@ -23,13 +23,9 @@ const (
 	toGlow       = 64
 )
 
-const (
-	// wideLight is the solid angle, in steradians, above which sampled paths find a light through an interface
-	// more cheaply than connections do.
-	wideLight = 0.5
-	// faint is the share of the light gathered so far below which a connection meets roulette before it is traced.
-	faint = 0.05
-)
+// wideLight is the solid angle, in steradians, above which sampled paths find a light through an interface more
+// cheaply than connections do.
+const wideLight = 0.5
 
 // beginVertex sets the vertex up to be connected, with the given chance, and then left.
 func beginVertex(sc *table.Scene, p *Path, chance float32) {
@@ -56,28 +52,6 @@ func lightKinds(sc *table.Scene) uint32 {
 		kinds |= toLamp
 	}
 	return kinds
-}
-
-// depthChance returns the chance that a scattering deep in a dense solid is connected. No connection can keep more
-// than exp(-depth) of its light, so this roulette adds little variance.
-func depthChance(sc *table.Scene, p *Path) float32 {
-	if !sc.Features.Solids {
-		return 1
-	}
-	solid := &sc.Geometry.Solids[p.Inside.Top()]
-	if solid.Medium == table.None {
-		return 1
-	}
-	clearance := geometry.Clearance(sc, p.Inside.Top(), p.Vertex.Point.Position)
-	if clearance == 0 || sc.Features.Lamps && holdsLamp(sc, solid) {
-		return 1
-	}
-	return vec.Clamp(2*vec.Exp(-clearance*sc.Media.List[solid.Medium].Extinction.Least()), 1.0/1024, 1)
-}
-
-func holdsLamp(sc *table.Scene, solid *table.Solid) bool {
-	root := &sc.Lights.Tree[0]
-	return root.High.Min(solid.High).Sub(root.Low.Max(solid.Low)).Least() >= 0
 }
 
 // resume picks the stage that follows a connection.
@@ -293,15 +267,10 @@ func launch(sc *table.Scene, p *Path, root *manifold.Root) bool {
 	}
 	value := v.Weight.Mul(response).Mul(v.Light.Value).Scale(factor)
 
-	size, least := value.Greatest(), faint*p.Radiance.Mean()
-	if size < least {
-		if p.Random.Next()*least >= size {
-			return false
-		}
-		value = value.Scale(least / size)
-	} else if size == 0 {
+	boost := worthTracing(p, value)
+	if boost == 0 {
 		return false
 	}
-	beginShadow(sc, p, root, value)
+	beginShadow(sc, p, root, value.Scale(boost))
 	return true
 }

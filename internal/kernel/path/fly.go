@@ -182,7 +182,7 @@ func scatter(sc *table.Scene, p *Path) {
 	p.Vertex.Kind = inMedium
 	p.Vertex.Medium = p.Flight.Medium
 	p.Vertex.Point.Position = pointOnRay(sc, p, p.Flight.T)
-	beginVertex(sc, p, depthChance(sc, p))
+	beginVertex(sc, p, judgeDepth(sc, p))
 }
 
 // pointOnRay returns the point at distance t, kept on the near side of the surface that the ray ends on.
@@ -214,6 +214,10 @@ func arrive(sc *table.Scene, p *Path, met *light.Sample, counters *table.Counter
 		return false
 	}
 	v.Kind = onSurface
+	v.Dimmed = 0
+	if crossing == nest.Surface && p.StartDimmed > 0 {
+		v.Dimmed = diffuseDepth(sc, p.Inside.Top(), v.Point.Position)
+	}
 	here, beyond := nest.IOR(sc, &p.Inside), nest.IOR(sc, &v.Beyond)
 	bsdf.Build(sc, &p.Hit, &v.Point, p.Ray.Direction.Neg(), here, beyond, p.SmoothRun >= flatAfter, &v.Surface)
 	chance := float32(0)

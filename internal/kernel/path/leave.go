@@ -9,13 +9,6 @@ import (
 	"github.com/tyndall-render/tyndall/internal/kernel/vec"
 )
 
-// Paths that lose no energy meet roulette each time their events double, from these counts on. That bounds the
-// expected work without bounding the light.
-const (
-	longPath      = 1 << 14
-	longSmoothRun = 1 << 8
-)
-
 // leave draws the direction in which the path goes on from its vertex.
 func leave(sc *table.Scene, p *Path) {
 	v := &p.Vertex
@@ -114,24 +107,6 @@ func reweigh(sc *table.Scene, p *Path, direction vec.V3, guided float32) float32
 	p.Flight.Ratio = ratio.Scale(1 / mean)
 	return natural
 }
-
-// survives plays Russian roulette.
-func survives(sc *table.Scene, p *Path, kind uint32) bool {
-	chance := min(1, p.Flight.Weight.Greatest()/sc.Job.Roulette)
-	if hasDoubled(p.Events, longPath) || kind != bsdf.Passed && hasDoubled(p.SmoothRun, longSmoothRun) {
-		chance *= 0.5
-	}
-	if chance >= 1 {
-		return true
-	}
-	if !(single(p, forRoulette) < chance) {
-		return false
-	}
-	p.Flight.Weight = p.Flight.Weight.Scale(1 / chance)
-	return true
-}
-
-func hasDoubled(count, least uint32) bool { return count >= least && count&(count-1) == 0 }
 
 // noteBend records a smooth event in the way from the anchor.
 func noteBend(sc *table.Scene, p *Path, kind uint32) {

@@ -83,6 +83,8 @@ func start(sc *table.Scene, work *table.Work, p *Path, counters *table.Counters)
 	p.Inside = solidsAtStart(sc, target, p.Ray.Origin)
 	ior := nest.IOR(sc, &p.Inside)
 	p.Scale = source.Total(kind) * ior * ior
+	p.StartDimmed = diffuseDepth(sc, p.Inside.Top(), p.Ray.Origin)
+	p.Vertex.Dimmed = p.StartDimmed
 
 	if kind == table.AlongRay {
 		drawDepth(sc, p)

@@ -52,8 +52,9 @@ type Path struct {
 	SmoothRun uint32 // smooth events since the last one that was not
 	Veiled    bool   // the first event that was not smooth lay in a medium
 
-	Scale    float32 // the start's total response, times its n^2
-	Radiance vec.V3
+	Scale       float32 // the start's total response, times its n^2
+	Radiance    vec.V3
+	StartDimmed float32 // the start's diffuseDepth
 
 	Ray    geometry.Ray
 	Hit    geometry.Hit
@@ -81,9 +82,10 @@ type vertex struct {
 	Surface bsdf.Surface
 	Beyond  nest.Stack // on the far side of a surface
 	Medium  uint32
-	Weight  vec.V3 // throughput up to here
-	Beside  bool   // drawn by gathering: the path does not go on from it
-	Smooth  bool   // no light reaches it by a connection
+	Weight  vec.V3  // throughput up to here
+	Dimmed  float32 // its diffuseDepth
+	Beside  bool    // drawn by gathering: the path does not go on from it
+	Smooth  bool    // no light reaches it by a connection
 
 	Pending uint32 // the kinds of light, and the ways to the current one, that are still to be tried
 	Light   light.Sample

@@ -14,6 +14,7 @@ type Job struct {
 	MaxBounces, MaxScatters uint32 // None for no limit
 	// Roulette is the throughput below which a path may be ended, its survivors being raised to it.
 	Roulette float32
+	Dimming  []Dimming `gpu:"tables"` // for each solid
 	// Inscatter, if nonzero, fills channels 3 to 5 with the part of the result that media scatter or emit into the
 	// view before it reaches a rough surface.
 	Inscatter uint32
@@ -22,6 +23,12 @@ type Job struct {
 	// Patchy is nonzero if some volume's density varies too much to be guessed from one point.
 	Patchy uint32
 	Shapes []uint32 `gpu:"tables"` // each object's id in a survey
+}
+
+// Dimming guesses how fast light from outside dims with depth in a solid, per metre. Zero makes no guess.
+type Dimming struct {
+	Direct, Diffuse float32
+	FillsBounds     uint32 // nonzero if depth can be measured from the solid's box
 }
 
 // Techniques that Job.Without can name.

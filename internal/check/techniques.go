@@ -1,0 +1,49 @@
+package check
+
+import (
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+func techniqueChecks() []Check {
+	return []Check{{"connections on and off", checkBendsOnAndOff}, {"techniques on and off", checkTechniquesOnAndOff}}
+}
+
+func (l *lab) compareWithout(name string, technique uint32, s *scene.Scene, p precision) {
+	l.compare(name, trial{Scene: s}, trial{Scene: s, without: technique}, p)
+}
+
+// checkBendsOnAndOff has a scene for each kind of connection. The lights are small enough to be connected to, and
+// large enough for sampled paths to find.
+func checkBendsOnAndOff(l *lab) {
+	waves := &scene.Shape{Type: scene.ShapeWaves, Material: clearWater(), Size: v(4, 2, 4), WindSpeed: 5, Resolution: 48, Placement: at(down)}
+	glass := solid(1.5, nil)
+	frosted := solid(1.5, ranked(1, 0))
+	frosted.Roughness = 0.4
+	for _, c := range []struct {
+		name  string
+		scene *scene.Scene
+	}{
+		{"one refraction: waves", stage(waves, sun(25, 25), over(irradiance(down, up), 0.5, 0.5))},
+		{"one refraction: a lamp in the water", stage(waves, panel(down, up, 0.7), irradiance(v(0.2, 0.5, 0), down))},
+		{"one reflection", stage(waves, bulb(v(0.9, -0.4, 0), 0.3), irradiance(v(-0.6, -0.1, 0), slant(-10)))},
+		{"two refractions: a ball", stage(ball(glass, up, 0.5), bulb(v(0.2, 3, 0), 0.7), over(irradiance(v(0, 0, 0), up), 0.4, 0.4))},
+		{"three: a window and water", stage(waves, layer(glass, 0.5, 0.6), sun(20, 25), irradiance(down, up))},
+		{"four: a tumbler", stage(ball(glass, up, 0.5), ball(solid(waterIOR, ranked(1, 0.1)), up, 0.4), sun(5, 25), irradiance(v(0, 0, 0), up))},
+		{"from a rough interface", stage(waves, box(frosted, down, v(1, 0.2, 1)), sun(20, 25), radiance(v(0, -1.5, 0), slant(10)))},
+		{"from a scattering", stage(ball(solid(waterIOR, cloudy(2, 0.9, 0.3)), v(0, 0, 0), 1), sun(40, 30), irradiance(v(0, -0.5, 0), down))},
+	} {
+		l.compareWithout(c.name, table.WithoutBends, c.scene, costly)
+	}
+}
+
+func checkTechniquesOnAndOff(l *lab) {
+	mist := func(parts ...any) *scene.Scene {
+		return stage(append(parts, fog(cloudy(0.2, 0.9, 0.4), v(0, 1, 0), v(6, 4, 6)), tile(lambert(0.5), down, 8), radiance(v(0, 0, 4), v(0, 0, -1)))...)
+	}
+	spot := &scene.Light{Type: scene.LightSpot, Position: v(0, 2, -1), Direction: down, Intensity: grey(3), OuterAngle: 30}
+	l.compareWithout("equiangular sampling", table.WithoutGathering, mist(bulb(v(0.5, 0.3, 1), 0.1), spot, panel(v(-1, 1, 0), down, 0.5)), costly)
+	l.compareWithout("forced scattering", table.WithoutGathering, mist(sun(30, 0.53)), usual)
+	turbid := &scene.Medium{Absorption: grey(0.2), Lobes: []scene.Lobe{{Scattering: scene.RGB(0.4, 0.5, 0.6), Phase: scene.FournierForand, Backscatter: 0.0183}}}
+	l.compareWithout("guiding toward the sun", table.WithoutGuiding, stage(ocean(waterIOR, turbid), sun(40, 5), irradiance(v(0, -3, 0), up)), costly)
+}

@@ -1,0 +1,92 @@
+package check
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+func waterChecks() []Check {
+	return []Check{{"sun through flat water", checkSunInWater}, {"lamps and flat water", checkLampInWater}, {"through glass", checkThroughGlass}}
+}
+
+const waterAbsorption = 0.2
+
+func clearWater() *scene.Material { return solid(waterIOR, absorbing(waterAbsorption)) }
+
+// sunAtDepth returns the downward irradiance under flat water.
+func sunAtDepth(zenith, depth float64) float64 {
+	cosine := slant(zenith).Y
+	return cosine * (1 - fresnel(cosine, 1, waterIOR)) * math.Exp(-waterAbsorption*depth/refracted(cosine, 1, waterIOR))
+}
+
+// blackPool is a metre of water over a black floor, so that no light comes back.
+func blackPool(middle scene.Vec, parts ...any) *scene.Scene {
+	return stage(append(parts, box(clearWater(), middle.Add(down), v(100, 2, 100)), tile(lambert(0), middle.Add(v(0, -1.5, 0)), 120))...)
+}
+
+func checkSunInWater(l *lab) {
+	origin, far := v(0, 0, 0), v(2000, 0, 500)
+	for _, zenith := range []float64{0, 30, 60, 75, 85} {
+		l.expect(fmt.Sprintf("%g°", zenith), blackPool(origin, sun(zenith, 0), irradiance(down, up)), sunAtDepth(zenith, 1), fine)
+	}
+	l.expect("60°, with a disc", blackPool(origin, sun(60, 0.53), irradiance(down, up)), sunAtDepth(60, 1), fine)
+	l.expect("60°, in an ocean", stage(sun(60, 0), ocean(waterIOR, absorbing(waterAbsorption)), irradiance(down, up)), sunAtDepth(60, 1), fine)
+	l.expect("60°, 2 km away", blackPool(far, sun(60, 0), irradiance(far.Add(down), up)), sunAtDepth(60, 1), fine)
+
+	matched := solid(waterIOR, ranked(1, waterAbsorption))
+	l.expect("an index-matched box in the way", blackPool(origin, sun(60, 0), box(matched, v(0.4, -0.5, 0), v(1, 0.4, 1)), irradiance(down, up)), sunAtDepth(60, 1), fine)
+
+	// The slope faces away from a low sun, and only the steeper refracted light reaches it.
+	inside := degreesOf(refracted(slant(75).Y, 1, waterIOR))
+	slope := sunAtDepth(75, 1) / slant(inside).Y * slant(-25).Dot(slant(inside))
+	l.expect("a slope that faces away", blackPool(origin, sun(75, 0), irradiance(down, slant(-25))), slope, fine)
+
+	for _, zenith := range []float64{30, 60} {
+		view := slant(160)
+		inward := refracted(-view.Y, 1, waterIOR)
+		want := (1 - fresnel(-view.Y, 1, waterIOR)) / (waterIOR * waterIOR) * 0.6 / math.Pi * sunAtDepth(zenith, 1) * math.Exp(-waterAbsorption/inward)
+		s := stage(bounces(1), sun(zenith, 0), layer(clearWater(), -2, 0), tile(lambert(0.6), down, 220), radiance(up, view))
+		l.expect(fmt.Sprintf("floor round trip, %g°", zenith), s, want, usual)
+	}
+	mirrored := slant(70).Y * fresnel(slant(70).Y, 1, waterIOR)
+	l.expect("mirrored onto a ceiling", blackPool(origin, sun(70, 0), irradiance(up, down)), mirrored, fine)
+}
+
+func checkLampInWater(l *lab) {
+	origin := v(0, 0, 0)
+	passed := (1 - fresnel(1, 1, waterIOR)) * math.Exp(-waterAbsorption)
+	l.expect("lamp overhead", blackPool(origin, bulb(v(0, 2, 0), 0), irradiance(down, up)), passed/math.Pow(2+1/waterIOR, 2), fine)
+	l.expect("lamp below a deck", blackPool(origin, bulb(down, 0), irradiance(v(0, 2, 0), down)), passed/math.Pow(1+2*waterIOR, 2), fine)
+
+	// A ray that leaves a lamp one metre up at 40° lands at x; its neighbours give the area that it spreads over.
+	landing := func(angle float64) float64 {
+		return math.Tan(radians(angle)) + math.Tan(math.Acos(refracted(slant(angle).Y, 1, waterIOR)))
+	}
+	spreading := landing(40) * (landing(40.001) - landing(39.999)) / radians(0.002) / slant(40).X
+	spot := &scene.Light{Type: scene.LightSpot, Position: up, Direction: slant(140), Intensity: grey(1), InnerAngle: 2, OuterAngle: 3}
+	l.expect("narrow spot, along its refracted ray", blackPool(origin, spot, irradiance(v(landing(40), -1, 0), up)), sunAtDepth(40, 1)/slant(40).Y/spreading, fine)
+
+	for _, apart := range []float64{0.5, 3} { // the second is reflected totally
+		distance := math.Hypot(apart, 2)
+		want := fresnel(2/distance, waterIOR, 1) * math.Exp(-waterAbsorption*distance) * 2 / math.Pow(distance, 3)
+		l.expect(fmt.Sprintf("lamp mirrored in the surface, %g m off", apart), blackPool(origin, bulb(v(apart, -1, 0), 0), irradiance(down, up)), want, fine)
+	}
+}
+
+func checkThroughGlass(l *lab) {
+	const ior, thickness, distance = 1.5, 0.2, 1.0
+	pane := func(parts ...any) *scene.Scene {
+		return stage(append(parts, layer(solid(ior, nil), 0.4, 0.4+thickness), irradiance(v(0, 0, 0), up))...)
+	}
+	f := fresnel(1, 1, ior)
+	order := func(k float64) float64 {
+		return (1 - f) * (1 - f) * math.Pow(f, 2*k) / math.Pow(distance-thickness+(2*k+1)*thickness/ior, 2)
+	}
+	l.expect("point lamp: no internal reflection", pane(bulb(v(0, distance, 0), 0)), order(0), fine)
+	l.expect("small lamp: all internal reflections", pane(bulb(v(0, distance, 0), 0.02)), order(0)+order(1)+order(2), precision{allowance: 0.0005, noise: 0.0003})
+	l.expect("wide sun at 60°: all of them", pane(sun(60, 3)), 0.5*throughSlab(0.5, ior, 0), usual)
+	twice := pane(sun(50, 0), layer(solid(ior, nil), 1, 1.1))
+	l.expect("sun through two panes", twice, slant(50).Y*math.Pow(1-fresnel(slant(50).Y, 1, ior), 4), fine)
+}
