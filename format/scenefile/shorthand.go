@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/tyndall-render/tyndall/internal/keys"
+	"github.com/tyndall-render/tyndall/optics"
 	"github.com/tyndall-render/tyndall/scene"
 )
 
