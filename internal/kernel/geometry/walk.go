@@ -55,14 +55,19 @@ func walkInGo(sc *table.Scene, root uint32, ray *Ray, anyHit bool, skip *unseen,
 	s.aim(ray.Origin, ray.Direction)
 	var stack [2 * table.TreeDepth]uint32 //wgsl:scratch
 	depth := uint32(0)
-	instance, instanceDepth := uint32(table.None), uint32(0)
+	instance, instanceDepth, leftInstance := uint32(table.None), uint32(0), false
+	worldOctant := s.octant
 	index := root
 	for {
 		node := &sc.Geometry.Nodes[index]
-		if sc.Features.Instances && node.Instance != table.None {
-			instance, instanceDepth = node.Instance, depth
-			object := &sc.Geometry.Objects[instance]
-			s.aim(object.ToMesh.Vector(ray.Origin.Sub(object.ToWorld.Origin)), object.ToMesh.Vector(ray.Direction))
+		if sc.Features.Instances && (node.Instance != table.None || leftInstance) {
+			instance, instanceDepth, leftInstance = node.Instance, depth, false
+			origin, direction := ray.Origin, ray.Direction
+			if instance != table.None {
+				object := &sc.Geometry.Objects[instance]
+				origin, direction = object.ToMesh.Vector(origin.Sub(object.ToWorld.Origin)), object.ToMesh.Vector(direction)
+			}
+			s.aim(origin, direction)
 		}
 		slots := s.crossedSlots(node, hit.T)
 		for left := fourfold(slots) & node.Filled; left != 0; left &= left - 1 {
@@ -77,8 +82,7 @@ func walkInGo(sc *table.Scene, root uint32, ray *Ray, anyHit bool, skip *unseen,
 				return
 			}
 			if sc.Features.Instances && instance != table.None && depth == instanceDepth {
-				instance = table.None
-				s.aim(ray.Origin, ray.Direction)
+				leftInstance, s.octant = true, worldOctant
 			}
 			depth--
 			entry = stack[depth]

@@ -40,7 +40,8 @@
 #define INSTANCE         128(SP)
 #define FOUND            132(SP)
 #define STACK_START      136(SP)
-#define STACK            144
+#define AIMED            144(SP) // None, except on leaving an instance: then no node's Instance equals it
+#define STACK            148
 
 // Shuffles of (x, y, z, w).
 #define YZX $0xc9
@@ -92,7 +93,7 @@ EIGHT(turns, $1, $2, $0, $1, $2, $0, $0, $0) // from entry k: the turn that ends
 	VPMAXSD      Y3, Y2, exit
 
 // func walkAVX2(tables *table.Geometry, root uint32, ray *Ray, anyHit bool, skip *unseen, hit *Hit)
-TEXT ·walkAVX2(SB), 0, $1808-48
+TEXT ·walkAVX2(SB), 0, $1816-48
 	MOVQ         tables+0(FP), AX
 	MOVQ         const_geometryNodes(AX), NODES
 	MOVQ         const_geometryTriangles(AX), TRIANGLES
@@ -107,21 +108,27 @@ TEXT ·walkAVX2(SB), 0, $1808-48
 	ANDQ         $-64, TOP
 	MOVQ         TOP, STACK_START
 	MOVL         $0, FOUND
-	CMPL         const_nodeInstance(NODE), $-1
-	JEQ          aimInWorld
-	JMP          enterInstance
+	MOVQ         TOP, FLOOR
 
-leaveInstance:
-	XORL NODE, NODE
-
-aimInWorld:
-	MOVQ STACK_START, FLOOR
-	MOVL $-1, INSTANCE
+changeSpace: // to that of NODE
+	MOVL $-1, AIMED
 	MOVQ ray+16(FP), AX
 	LOAD3(Ray_Origin, AX, X0)
 	LOAD3(Ray_Direction, AX, X1)
+	MOVL const_nodeInstance(NODE), AX
+	MOVL AX, INSTANCE
+	CMPL AX, $-1
+	JEQ  aim
 
-aim: // at origin X0 along X1; then test NODE, or pop if it is nil
+	MOVQ   TOP, FLOOR
+	IMUL3Q $const_objectSize, AX, AX
+	MOVQ   tables+0(FP), CX
+	ADDQ   const_geometryObjects(CX), AX
+	VSUBPS const_objectOrigin(AX), X0, X0
+	TO_MESH(X0)
+	TO_MESH(X1)
+
+aim: // from X0 along X1
 	VANDPS       unsigned<>(SB), X1, X2
 	VXORPS       X2, X1, X4
 	VMAXPS       leastSlope<>(SB), X2, X3
@@ -174,8 +181,6 @@ aim: // at origin X0 along X1; then test NODE, or pop if it is nil
 	VPERMILPS $0x55, X1, X5
 	VMOVUPS   X4, SHEAR_X
 	VMOVUPS   X5, SHEAR_Y
-	TESTQ     NODE, NODE
-	JEQ       pop
 
 testBoxes:
 	SLABS(0, ORIGIN_X, INVERSE_X, Y4, Y5)
@@ -238,23 +243,14 @@ choose:
 	CMPL      AX, $0xff
 	CMOVQNE   CX, TOP
 
-	CMPL const_nodeInstance(NODE), $-1
+	MOVL const_nodeInstance(NODE), AX
+	CMPL AX, AIMED
 	JEQ  testBoxes
+	JMP  changeSpace
 
-enterInstance:
-	MOVQ   TOP, FLOOR
-	MOVQ   ray+16(FP), AX
-	LOAD3(Ray_Origin, AX, X0)
-	LOAD3(Ray_Direction, AX, X1)
-	MOVL   const_nodeInstance(NODE), AX
-	MOVL   AX, INSTANCE
-	IMUL3Q $const_objectSize, AX, AX
-	MOVQ   tables+0(FP), CX
-	ADDQ   const_geometryObjects(CX), AX
-	VSUBPS const_objectOrigin(AX), X0, X0
-	TO_MESH(X0)
-	TO_MESH(X1)
-	JMP    aim
+leaveInstance:
+	MOVQ STACK_START, FLOOR
+	MOVL $-2, AIMED
 
 pop:
 	CMPQ    TOP, FLOOR
