@@ -2173,25 +2173,35 @@ fn geometry_walkInGo(root: u32, ray: ptr<function, geometry_Ray>, anyHit: bool, 
 	var depth = 0u;
 	var instance = 0xffffffffu;
 	var instanceDepth = 0u;
+	var leftInstance = false;
+	let worldOctant = s.octant;
 	var index = root;
 	loop {
 		let index_2 = index;
 		let node = scene_Geometry_Nodes() + (index_2 * 6u);
 		var logical_and = false;
 		if feature_Instances {
-			logical_and = nodes_Node_Instance(node) != table_None;
+			logical_and = (nodes_Node_Instance(node) != table_None) || leftInstance;
 		}
 		if logical_and {
 			let value = nodes_Node_Instance(node);
 			let value_2 = depth;
+			let value_3 = false;
 			instance = value;
 			instanceDepth = value_2;
-			let index_3 = instance;
-			let object = scene_Geometry_Objects() + (index_3 * 10u);
-			let call_result = (*ray).Origin - tables_Object_ToWorld_Origin(object);
-			let call_result_2 = vec_Affine_Vector(object + 2u, call_result);
-			let call_result_3 = vec_Affine_Vector(object + 2u, (*ray).Direction);
-			geometry_sight_aim(&s, call_result_2, call_result_3);
+			leftInstance = value_3;
+			var origin = (*ray).Origin;
+			var direction = (*ray).Direction;
+			if instance != table_None {
+				let index_3 = instance;
+				let object = scene_Geometry_Objects() + (index_3 * 10u);
+				let call_result = origin - tables_Object_ToWorld_Origin(object);
+				let call_result_2 = vec_Affine_Vector(object + 2u, call_result);
+				let call_result_3 = vec_Affine_Vector(object + 2u, direction);
+				origin = call_result_2;
+				direction = call_result_3;
+			}
+			geometry_sight_aim(&s, origin, direction);
 		}
 		let slots = geometry_sight_crossedSlots(&s, node, (*hit).T);
 		var left = geometry_fourfold(slots) & nodes_Node_Filled(node);
@@ -2209,8 +2219,9 @@ fn geometry_walkInGo(root: u32, ray: ptr<function, geometry_Ray>, anyHit: bool, 
 				return;
 			}
 			if feature_Instances && (instance != table_None) && (depth == instanceDepth) {
-				instance = table_None;
-				geometry_sight_aim(&s, (*ray).Origin, (*ray).Direction);
+				let value_4 = true;
+				leftInstance = value_4;
+				s.octant = worldOctant;
 			}
 			depth -= 1u;
 			entry = geometry_walkInGo_stack[depth];

@@ -25,6 +25,7 @@ func walkAVX2(tables *table.Geometry, root uint32, ray *Ray, anyHit bool, skip *
 const (
 	geometryNodes     = unsafe.Offsetof(table.Geometry{}.Nodes)
 	geometryTriangles = unsafe.Offsetof(table.Geometry{}.Triangles)
+	geometryFaces     = unsafe.Offsetof(table.Geometry{}.Faces)
 	geometryObjects   = unsafe.Offsetof(table.Geometry{}.Objects)
 
 	nodeOrigin        = unsafe.Offsetof(table.Node{}.Origin)
@@ -44,5 +45,5 @@ const (
 	objectOrigin = unsafe.Offsetof(table.Object{}.ToWorld) + unsafe.Offsetof(table.Object{}.ToWorld.Origin)
 )
 
-// The assembly has these three sizes built in. If one changes, this fails to compile.
-var _ = [1]struct{}{}[(unsafe.Sizeof(table.Node{})^96)|(unsafe.Sizeof(table.Triangle{})^48)|(table.TreeDepth^12)]
+// The assembly has these sizes built in. If one changes, this fails to compile.
+var _ = [1]struct{}{}[(unsafe.Sizeof(table.Node{})^96)|(unsafe.Sizeof(table.Triangle{})^48)|(unsafe.Sizeof(table.Face{})^16)|(table.TreeDepth^12)]

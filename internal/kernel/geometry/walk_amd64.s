@@ -76,6 +76,8 @@ EIGHT(turns, $1, $2, $0, $1, $2, $0, $0, $0) // from entry k: the turn that ends
 	VPERMILPS $0xaa, v, X4; VMULPS (const_objectToMesh+24)(AX), X4, X4; \
 	VADDPS X3, X2, X2; VADDPS X4, X2, v
 
+#define FETCH_256(at) PREFETCHT0 (at+0)(AX); PREFETCHT0 (at+64)(AX); PREFETCHT0 (at+128)(AX); PREFETCHT0 (at+192)(AX)
+
 // SLABS finds where the ray enters and leaves the eight slabs of one axis.
 #define SLABS(axis, origin, inverse, enter, exit) \
 	VBROADCASTSS (const_nodeOrigin+4*axis)(NODE), Y0; \
@@ -183,6 +185,21 @@ aim: // from X0 along X1
 	VMOVUPS   X5, SHEAR_Y
 
 testBoxes:
+	// Fetch the children, or the triangles if there are none, while the boxes decide which are needed.
+	MOVL    const_nodeFirstChild(NODE), AX
+	MOVL    const_nodeFirstTriangle(NODE), CX
+	LEAQ    (AX)(AX*2), AX
+	LEAQ    (CX)(CX*2), CX
+	SHLQ    $5, AX
+	SHLQ    $4, CX
+	ADDQ    NODES, AX
+	ADDQ    TRIANGLES, CX
+	CMPL    const_nodeInner(NODE), $0
+	CMOVQEQ CX, AX
+	FETCH_256(0)
+	FETCH_256(256)
+	FETCH_256(512)
+
 	SLABS(0, ORIGIN_X, INVERSE_X, Y4, Y5)
 	SLABS(1, ORIGIN_Y, INVERSE_Y, Y6, Y7)
 	VPMAXSD  zero<>(SB), Y4, Y4
@@ -347,6 +364,11 @@ findDistance:
 	MOVQ         hit+40(FP), CX
 	VMOVD        X1, Hit_Triangle(CX)
 	MOVL         DX, Hit_Object(CX)
+	VMOVD        X1, DX
+	SHLQ         $4, DX
+	MOVQ         tables+0(FP), CX
+	ADDQ         const_geometryFaces(CX), DX
+	PREFETCHT0   (DX)                        // for Locate
 	VMOVUPS      X4, WEIGHTS
 	MOVL         $1, FOUND
 	VMOVD        X0, LIMIT
