@@ -72,7 +72,7 @@ func share(own, all scene.Color) vec.V3 {
 }
 
 func peaked(t *table.Media, index uint32) bool {
-	const limit = 20 // per steradian
+	const limit = 4 // per steradian: Henyey-Greenstein with g = 0.81
 	sc := &table.Scene{Media: *t, Features: table.Features{PhaseTables: true}}
 	travel := vec.V3{Z: 1}
 	sine, cosine := vec.SinCos(vec.Pi / 180)

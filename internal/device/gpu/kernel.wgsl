@@ -4059,28 +4059,25 @@ struct medium_Flight {
 fn medium_Flight_cross(f: ptr<function, medium_Flight>, s: ptr<function, medium_span>, hero: u32) -> bool {
 	let extinction = (*s).Steady.Extinction;
 	let rate = (*s).Steady.Rate;
-	var length_ = (*s).End - (*f).T;
-	if length_ > medium_endless {
-		length_ = medium_endless;
-	}
 	var logical_and = false;
 	if feature_Glow {
 		logical_and = !vec_V3_IsZero((*s).Steady.Emission);
 	}
 	if logical_and {
-		let seen = vec3<f32>(medium_seenLength(extinction.x, length_), medium_seenLength(extinction.y, length_), medium_seenLength(extinction.z, length_));
+		let whole = min((*s).End - (*f).T, medium_endless);
+		let seen = vec3<f32>(medium_seenLength(extinction.x, whole), medium_seenLength(extinction.y, whole), medium_seenLength(extinction.z, whole));
 		(*f).Emitted = (*f).Emitted + (((*f).Weight * (*s).Steady.Emission) * seen);
 	}
-	let heroRate = vec_V3_At(rate, hero);
-	if (heroRate * length_) > (*f).Depth {
-		length_ = (*f).Depth / heroRate;
+	let call_result = medium_Flight_spend(f, vec_V3_At(rate, hero), (*s).End - (*f).T);
+	let length_ = call_result.r0;
+	let scatters = call_result.r1;
+	if scatters {
 		(*f).T += length_;
 		medium_Flight_weigh(f, rate * length_, (extinction - rate) * length_, (*s).Steady.Scattering, rate);
 		return true;
 	}
 	(*f).T = (*s).End;
 	if !vec_V3_IsZero(extinction) {
-		(*f).Depth -= heroRate * length_;
 		medium_Flight_weigh(f, rate * length_, (extinction - rate) * length_, vec3<f32>(1.0f), vec3<f32>(1.0f));
 	}
 	return false;
@@ -4102,6 +4099,113 @@ fn medium_Flight_pick(f: ptr<function, medium_Flight>, p: vec3<f32>, solid: u32,
 	}
 }
 
+fn medium_Flight_race(f: ptr<function, medium_Flight>, ray: ptr<function, geometry_Ray>, end: f32, solid: u32, hero: u32, rng: ptr<function, random_Stream>) -> u32 {
+	let from_ = (*f).T;
+	var nearest = end;
+	var outcome = 0u;
+	var scattering = vec3<f32>(1.0f);
+	var rate = vec3<f32>(1.0f);
+	var expected = vec3<f32>();
+	var extinguished = vec3<f32>();
+	var counted = 0.0f;
+	let medium = medium_Filling(solid);
+	if medium != table_None {
+		let m = (scene_Media_List() * 4u) + (medium * 15u);
+		let call_result = medium_Flight_spend(f, vec_V3_At(tables_Medium_Rate(m), hero), end - from_);
+		let length_ = call_result.r0;
+		let scatters = call_result.r1;
+		if scatters {
+			let value = medium_Scattered;
+			let value_2 = from_ + length_;
+			let value_3 = tables_Medium_Scattering(m);
+			let value_4 = tables_Medium_Rate(m);
+			outcome = value;
+			nearest = value_2;
+			(*f).Medium = medium;
+			scattering = value_3;
+			rate = value_4;
+		}
+		let value_5 = tables_Medium_Rate(m) * length_;
+		let value_6 = tables_Medium_Extinction(m) * length_;
+		let value_7 = nearest;
+		expected = value_5;
+		extinguished = value_6;
+		counted = value_7;
+	}
+	if feature_Volumes {
+		var spent = outcome == medium_Scattered;
+		var search = medium_NewSearch((*ray).Origin, (*ray).Direction);
+		var i = medium_Search_Next(&search, from_, nearest);
+		for (; i != table_None; i = medium_Search_Next(&search, from_, nearest)) {
+			let index = i;
+			let v = (scene_Media_Volumes() * 4u) + (index * 113u);
+			let results = medium_overlap(v, ray, from_, nearest);
+			let enter = results.r0;
+			var leave = results.r1;
+			var logical_or = true;
+			if !(enter >= leave) {
+				let call_result_2 = medium_Admits(v, solid, medium);
+				logical_or = !call_result_2;
+			}
+			if logical_or {
+				continue;
+			}
+			if spent {
+				let call_result_3 = random_Stream_Next(rng);
+				let call_result_4 = medium_DrawDepth(call_result_3);
+				(*f).Depth = call_result_4;
+			}
+			var length_2 = 0.0f;
+			let call_result_5 = medium_Flight_spend(f, vec_V3_At(tables_Volume_Rate(v), hero), leave - enter);
+			length_2 = call_result_5.r0;
+			spent = call_result_5.r1;
+			if spent {
+				leave = enter + length_2;
+				let value_8 = medium_Scattered;
+				let value_9 = leave;
+				let value_10 = tables_Volume_Medium(v);
+				let value_11 = tables_Volume_Scattering(v);
+				let value_12 = tables_Volume_Rate(v);
+				outcome = value_8;
+				nearest = value_9;
+				(*f).Medium = value_10;
+				scattering = value_11;
+				rate = value_12;
+			}
+			let value_13 = expected + tables_Volume_Rate(v) * length_2;
+			let value_14 = extinguished + tables_Volume_Extinction(v) * length_2;
+			expected = value_13;
+			extinguished = value_14;
+			counted = max(counted, leave);
+		}
+		if feature_Mixed && (counted > nearest) {
+			let results_2 = medium_steadyDepths(ray, from_, nearest, solid);
+			expected = results_2.r0;
+			extinguished = results_2.r1;
+		}
+	}
+	(*f).T = nearest;
+	medium_Flight_weigh(f, expected, extinguished - expected, scattering, rate);
+	return outcome;
+}
+
+fn medium_Flight_spend(f: ptr<function, medium_Flight>, rate: f32, length_: f32) -> medium_Flight_spend_results {
+	var covered = length_;
+	if length_ > medium_endless {
+		covered = medium_endless;
+	}
+	if (rate * covered) > (*f).Depth {
+		return medium_Flight_spend_results((*f).Depth / rate, true);
+	}
+	(*f).Depth -= rate * covered;
+	return medium_Flight_spend_results(covered, false);
+}
+
+struct medium_Flight_spend_results {
+	r0: f32,
+	r1: bool,
+}
+
 fn medium_Flight_track(f: ptr<function, medium_Flight>, ray: ptr<function, geometry_Ray>, s: ptr<function, medium_span>, solid: u32, hero: u32, rng: ptr<function, random_Stream>, work: ptr<function, i32>) -> bool {
 	let index = (*s).Walked;
 	let v = (scene_Media_Volumes() * 4u) + (index * 113u);
@@ -4115,6 +4219,7 @@ fn medium_Flight_track(f: ptr<function, medium_Flight>, ray: ptr<function, geome
 	let heroBase = vec_V3_At(baseRate, hero) + (*s).Probe;
 	let heroExtinction = vec_V3_At(tables_Volume_Extinction(v), hero);
 	let heroAbsorbed = vec_V3_At(absorbed, hero);
+	let alone = vec_V3_IsZero(baseRate) && ((*s).Probe == 0.0f);
 	var t = 0.0f;
 	loop {
 		var high = 0.0f;
@@ -4162,7 +4267,22 @@ fn medium_Flight_track(f: ptr<function, medium_Flight>, ray: ptr<function, geome
 			return false;
 		}
 		let index_3 = w.Cell;
+		let call_result = random_Stream_Next(rng);
 		let cell_2 = scene_Media_Cells() + index_3;
+		let choice = call_result * heroRate;
+		var logical_and = false;
+		if alone {
+			logical_and = voxels_Cell_Probe(cell_2) == 0.0f;
+		}
+		var logical_and_2 = false;
+		if logical_and {
+			logical_and_2 = choice < ((heroExtinction - heroAbsorbed) * voxels_Cell_Low(cell_2));
+		}
+		if logical_and_2 {
+			medium_Flight_weigh(f, expected, lost, tables_Volume_Scattering(v), tables_Volume_Rate(v));
+			(*f).T = start + t;
+			return true;
+		}
 		let majorant = (((*s).Steady.Extinction + (*s).Ceiling) + tables_Volume_Extinction(v) * voxels_Cell_High(cell_2)) + vec3<f32>((*s).Probe + voxels_Cell_Probe(cell_2));
 		let rate = (majorant - baseAbsorbed) + absorbed * (-voxels_Cell_Low(cell_2));
 		let away = ((*f).Behind + start) + t;
@@ -4177,22 +4297,22 @@ fn medium_Flight_track(f: ptr<function, medium_Flight>, ray: ptr<function, geome
 			}
 			here = (*s).Steady;
 			medium_mixture_add(&here, v, density);
-			var logical_and = false;
+			var logical_and_3 = false;
 			if feature_Glow {
-				logical_and = voxels_Cell_Probe(cell_2) > 0.0f;
+				logical_and_3 = voxels_Cell_Probe(cell_2) > 0.0f;
 			}
-			if logical_and {
-				let call_result = field_Emission(v, p, density);
-				let call_result_2 = medium_flightShare(v, ((*f).Rival * away) * away);
-				let call_result_3 = here.Emission + call_result * call_result_2;
-				here.Emission = call_result_3;
+			if logical_and_3 {
+				let call_result_2 = field_Emission(v, p, density);
+				let call_result_3 = medium_flightShare(v, ((*f).Rival * away) * away);
+				let call_result_4 = here.Emission + call_result_2 * call_result_3;
+				here.Emission = call_result_4;
 			}
 		}
-		var logical_and_2 = false;
+		var logical_and_4 = false;
 		if feature_Glow {
-			logical_and_2 = !vec_V3_IsZero(here.Emission);
+			logical_and_4 = !vec_V3_IsZero(here.Emission);
 		}
-		if logical_and_2 {
+		if logical_and_4 {
 			medium_Flight_weigh(f, expected, lost, vec3<f32>(1.0f), vec3<f32>(1.0f));
 			let value_7 = vec3<f32>();
 			let value_8 = vec3<f32>();
@@ -4200,9 +4320,7 @@ fn medium_Flight_track(f: ptr<function, medium_Flight>, ray: ptr<function, geome
 			lost = value_8;
 			(*f).Emitted = (*f).Emitted + ((*f).Weight * here.Emission) * (1.0f / vec_V3_Mean((*f).Ratio * rate));
 		}
-		let call_result_4 = random_Stream_Next(rng);
-		let call_result_5 = vec_V3_At(here.Rate, hero);
-		if (call_result_4 * heroRate) < call_result_5 {
+		if choice < vec_V3_At(here.Rate, hero) {
 			medium_Flight_weigh(f, expected, lost, here.Scattering, here.Rate);
 			(*f).T = start + t;
 			return true;
@@ -4210,13 +4328,13 @@ fn medium_Flight_track(f: ptr<function, medium_Flight>, ray: ptr<function, geome
 		let null_ = max((majorant - here.Extinction), vec3<f32>());
 		let nullRate = rate - here.Rate;
 		medium_Flight_weigh(f, expected, lost, null_, max(nullRate, null_));
-		let call_result_6 = random_Stream_Next(rng);
-		let call_result_7 = medium_DrawDepth(call_result_6);
-		(*f).Depth = call_result_7;
+		let call_result_5 = random_Stream_Next(rng);
+		let call_result_6 = medium_DrawDepth(call_result_5);
+		(*f).Depth = call_result_6;
 		let brightest = vec_V3_Greatest((*f).Weight);
 		if brightest < medium_spent {
-			let call_result_8 = random_Stream_Next(rng);
-			if (call_result_8 * medium_spent) >= brightest {
+			let call_result_7 = random_Stream_Next(rng);
+			if (call_result_7 * medium_spent) >= brightest {
 				let value_9 = vec3<f32>();
 				let value_10 = (*s).End;
 				(*f).Weight = value_9;
@@ -4254,6 +4372,9 @@ fn medium_Flight_weigh(f: ptr<function, medium_Flight>, expected: vec3<f32>, abs
 }
 
 fn medium_Fly(ray: ptr<function, geometry_Ray>, end: f32, solid: u32, hero: u32, rng: ptr<function, random_Stream>, f: ptr<function, medium_Flight>) -> u32 {
+	if (!feature_Varying) && (!feature_Glow) {
+		return medium_Flight_race(f, ray, end, solid, hero, rng);
+	}
 	var work = 0i;
 	for (; (*f).T < end; work += medium_spanWork) {
 		if work >= medium_workLimit {
@@ -4472,15 +4593,9 @@ fn medium_Span(ray: ptr<function, geometry_Ray>, end: f32, solid: u32) -> medium
 	for (; i != table_None; i = medium_Search_Next(&search, 0.0f, end)) {
 		let index = i;
 		let v = (scene_Media_Volumes() * 4u) + (index * 113u);
-		let call_result = field_Local(v, (*ray).Origin);
-		let call_result_2 = field_Local(v, (*ray).Direction);
-		let call_result_3 = field_Clip(v, call_result, call_result_2);
-		var enter = call_result_3.r0;
-		var leave = call_result_3.r1;
-		let value = max(enter, 0.0f);
-		let value_2 = min(leave, end);
-		enter = value;
-		leave = value_2;
+		let results = medium_overlap(v, ray, 0.0f, end);
+		let enter = results.r0;
+		let leave = results.r1;
 		var logical_and = false;
 		if enter < leave {
 			logical_and = medium_Admits(v, solid, medium);
@@ -4489,16 +4604,16 @@ fn medium_Span(ray: ptr<function, geometry_Ray>, end: f32, solid: u32) -> medium
 		if logical_and {
 			var logical_or_2 = true;
 			if !feature_Glow {
-				let call_result_4 = vec_V3_IsZero(tables_Volume_Scattering(v));
-				logical_or_2 = !call_result_4;
+				let call_result = vec_V3_IsZero(tables_Volume_Scattering(v));
+				logical_or_2 = !call_result;
 			}
 			logical_and_2 = logical_or_2;
 		}
 		if logical_and_2 {
-			let value_3 = min(from_, enter);
-			let value_4 = max(to, leave);
-			from_ = value_3;
-			to = value_4;
+			let value = min(from_, enter);
+			let value_2 = max(to, leave);
+			from_ = value;
+			to = value_2;
 		}
 	}
 	return medium_Span_results(from_, to);
@@ -4511,16 +4626,16 @@ struct medium_Span_results {
 
 fn medium_Transmit(ray: ptr<function, geometry_Ray>, from_: f32, end: f32, solid: u32, rng: ptr<function, random_Stream>, weight: ptr<function, vec3<f32>>) -> f32 {
 	if !feature_Varying {
-		let call_result = medium_steadyDepth(ray, from_, end, solid);
-		let call_result_2 = -call_result;
-		let call_result_3 = exp(call_result_2);
-		let call_result_4 = (*weight) * call_result_3;
-		*weight = call_result_4;
+		let results = medium_steadyDepths(ray, from_, end, solid);
+		let depth = results.r1;
+		if !vec_V3_IsZero(depth) {
+			*weight = (*weight) * exp(-depth);
+		}
 		return end;
 	}
 	var t = from_;
 	var through = vec3<f32>(1.0f);
-	var depth = vec3<f32>();
+	var depth_2 = vec3<f32>();
 	var work = 0i;
 	for (; (t < end) && (work < medium_workLimit); work += medium_spanWork) {
 		var s = medium_span();
@@ -4535,10 +4650,10 @@ fn medium_Transmit(ray: ptr<function, geometry_Ray>, from_: f32, end: f32, solid
 				return end;
 			}
 		}
-		depth = depth + s.Steady.Extinction * min(t - start, medium_endless);
+		depth_2 = depth_2 + s.Steady.Extinction * min(t - start, medium_endless);
 	}
-	if !vec_V3_IsZero(depth) {
-		through = through * exp(-depth);
+	if !vec_V3_IsZero(depth_2) {
+		through = through * exp(-depth_2);
 	}
 	*weight = (*weight) * through;
 	return t;
@@ -4591,7 +4706,7 @@ fn medium_mixture_fill(m: ptr<function, medium_mixture>, medium: u32) {
 	}
 	let own = (scene_Media_List() * 4u) + (medium * 15u);
 	let value = tables_Medium_Scattering(own);
-	let value_2 = tables_Medium_Extinction_2(own);
+	let value_2 = tables_Medium_Extinction(own);
 	let value_3 = tables_Medium_Rate(own);
 	let value_4 = tables_Medium_Emission(own);
 	(*m).Scattering = value;
@@ -4656,6 +4771,20 @@ fn medium_mixture_survey(m: ptr<function, medium_mixture>, p: vec3<f32>, solid: 
 			}
 		}
 	}
+}
+
+fn medium_overlap(v: u32, ray: ptr<function, geometry_Ray>, from_: f32, to: f32) -> medium_overlap_results {
+	let call_result = field_Local(v, (*ray).Origin);
+	let call_result_2 = field_Local(v, (*ray).Direction);
+	let call_result_3 = field_Clip(v, call_result, call_result_2);
+	let enter = call_result_3.r0;
+	let leave = call_result_3.r1;
+	return medium_overlap_results(max(enter, from_), min(leave, to));
+}
+
+struct medium_overlap_results {
+	r0: f32,
+	r1: f32,
 }
 
 fn medium_reached(start: f32, t: f32, end: f32) -> f32 {
@@ -4818,35 +4947,45 @@ struct medium_startAxis_results {
 	r3: f32,
 }
 
-fn medium_steadyDepth(ray: ptr<function, geometry_Ray>, from_: f32, end: f32, solid: u32) -> vec3<f32> {
-	var depth = vec3<f32>();
+fn medium_steadyDepths(ray: ptr<function, geometry_Ray>, from_: f32, end: f32, solid: u32) -> medium_steadyDepths_results {
+	var expected = vec3<f32>();
+	var extinguished = vec3<f32>();
 	let medium = medium_Filling(solid);
 	if medium != table_None {
-		depth = tables_Medium_Extinction(scene_Media_List(), medium * 15u) * min(end - from_, medium_endless);
+		let m = (scene_Media_List() * 4u) + (medium * 15u);
+		let length_ = min(end - from_, medium_endless);
+		let value = tables_Medium_Rate(m) * length_;
+		let value_2 = tables_Medium_Extinction(m) * length_;
+		expected = value;
+		extinguished = value_2;
 	}
-	if !feature_Volumes {
-		return depth;
-	}
-	var search = medium_NewSearch((*ray).Origin, (*ray).Direction);
-	var i = medium_Search_Next(&search, from_, end);
-	for (; i != table_None; i = medium_Search_Next(&search, from_, end)) {
-		let index = i;
-		let v = (scene_Media_Volumes() * 4u) + (index * 113u);
-		let call_result = field_Local(v, (*ray).Origin);
-		let call_result_2 = field_Local(v, (*ray).Direction);
-		let call_result_3 = field_Clip(v, call_result, call_result_2);
-		let enter = call_result_3.r0;
-		let leave = call_result_3.r1;
-		let inside = min(leave, end) - max(enter, from_);
-		var logical_and = false;
-		if inside > 0.0f {
-			logical_and = medium_Admits(v, solid, medium);
+	if feature_Volumes {
+		var search = medium_NewSearch((*ray).Origin, (*ray).Direction);
+		var i = medium_Search_Next(&search, from_, end);
+		for (; i != table_None; i = medium_Search_Next(&search, from_, end)) {
+			let index = i;
+			let v = (scene_Media_Volumes() * 4u) + (index * 113u);
+			let results = medium_overlap(v, ray, from_, end);
+			let enter = results.r0;
+			let leave = results.r1;
+			var logical_and = false;
+			if enter < leave {
+				logical_and = medium_Admits(v, solid, medium);
+			}
+			if logical_and {
+				let value_3 = expected + tables_Volume_Rate(v) * (leave - enter);
+				let value_4 = extinguished + tables_Volume_Extinction(v) * (leave - enter);
+				expected = value_3;
+				extinguished = value_4;
+			}
 		}
-		if logical_and {
-			depth = depth + tables_Volume_Extinction(v) * inside;
-		}
 	}
-	return depth;
+	return medium_steadyDepths_results(expected, extinguished);
+}
+
+struct medium_steadyDepths_results {
+	r0: vec3<f32>,
+	r1: vec3<f32>,
 }
 
 fn medium_trackShadow(ray: ptr<function, geometry_Ray>, start: f32, s: ptr<function, medium_span>, solid: u32, rng: ptr<function, random_Stream>, through: ptr<function, vec3<f32>>, work: ptr<function, i32>) -> f32 {
@@ -9122,11 +9261,7 @@ fn tables_Medium_Emission(word: u32) -> vec3<f32> {
 	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 12u) >> 2u][(word + 12u) & 3u]), bitcast<f32>(tables_buffer[(word + 13u) >> 2u][(word + 13u) & 3u]), bitcast<f32>(tables_buffer[(word + 14u) >> 2u][(word + 14u) & 3u]));
 }
 
-fn tables_Medium_Extinction(quad: u32, word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[quad + ((word + 4u) >> 2u)][(word + 4u) & 3u]), bitcast<f32>(tables_buffer[quad + ((word + 5u) >> 2u)][(word + 5u) & 3u]), bitcast<f32>(tables_buffer[quad + ((word + 6u) >> 2u)][(word + 6u) & 3u]));
-}
-
-fn tables_Medium_Extinction_2(word: u32) -> vec3<f32> {
+fn tables_Medium_Extinction(word: u32) -> vec3<f32> {
 	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 4u) >> 2u][(word + 4u) & 3u]), bitcast<f32>(tables_buffer[(word + 5u) >> 2u][(word + 5u) & 3u]), bitcast<f32>(tables_buffer[(word + 6u) >> 2u][(word + 6u) & 3u]));
 }
 

@@ -38,6 +38,9 @@ func DrawDepth(u float32) float32 { return -vec.Log(1 - u) }
 // Fly takes a flight from its T toward end, which may be vec.Far, through the medium of a solid and any volumes.
 // Absorption only lowers its Weight. One whose Weight falls to zero has Reached the end.
 func Fly(sc *table.Scene, ray *geometry.Ray, end float32, solid, hero uint32, rng *random.Stream, f *Flight) uint32 {
+	if !sc.Features.Varying && !sc.Features.Glow {
+		return f.race(sc, ray, end, solid, hero, rng)
+	}
 	for work := int32(0); f.T < end; work += spanWork {
 		if work >= workLimit {
 			return Paused
@@ -67,25 +70,20 @@ func Fly(sc *table.Scene, ray *geometry.Ray, end float32, solid, hero uint32, rn
 // cross flies through a homogeneous span, and reports whether it scattered.
 func (f *Flight) cross(sc *table.Scene, s *span, hero uint32) bool {
 	extinction, rate := s.Steady.Extinction, s.Steady.Rate
-	length := s.End - f.T
-	if length > endless {
-		length = endless
-	}
 	if sc.Features.Glow && !s.Steady.Emission.IsZero() {
 		// The whole span's emission is known, so it is taken now, wherever the flight goes on to scatter.
-		seen := vec.V3{X: seenLength(extinction.X, length), Y: seenLength(extinction.Y, length), Z: seenLength(extinction.Z, length)}
+		whole := min(s.End-f.T, endless)
+		seen := vec.V3{X: seenLength(extinction.X, whole), Y: seenLength(extinction.Y, whole), Z: seenLength(extinction.Z, whole)}
 		f.Emitted = f.Emitted.Add(f.Weight.Mul(s.Steady.Emission).Mul(seen))
 	}
-	heroRate := rate.At(hero)
-	if heroRate*length > f.Depth {
-		length = f.Depth / heroRate
+	length, scatters := f.spend(rate.At(hero), s.End-f.T)
+	if scatters {
 		f.T += length
 		f.weigh(rate.Scale(length), extinction.Sub(rate).Scale(length), s.Steady.Scattering, rate)
 		return true
 	}
 	f.T = s.End
 	if !extinction.IsZero() {
-		f.Depth -= heroRate * length
 		f.weigh(rate.Scale(length), extinction.Sub(rate).Scale(length), vec.Splat(1), vec.Splat(1))
 	}
 	return false

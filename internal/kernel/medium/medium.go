@@ -9,7 +9,6 @@
 package medium
 
 import (
-	"github.com/tyndall-render/tyndall/internal/kernel/field"
 	"github.com/tyndall-render/tyndall/internal/kernel/geometry"
 	"github.com/tyndall-render/tyndall/internal/kernel/phase"
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
@@ -88,8 +87,7 @@ func Span(sc *table.Scene, ray *geometry.Ray, end float32, solid uint32) (float3
 	search := NewSearch(sc, ray.Origin, ray.Direction)
 	for i := search.Next(sc, 0, end); i != table.None; i = search.Next(sc, 0, end) {
 		v := &sc.Media.Volumes[i]
-		enter, leave := field.Clip(v, field.Local(v, ray.Origin), field.Local(v, ray.Direction))
-		enter, leave = max(enter, 0), min(leave, end)
+		enter, leave := overlap(v, ray, 0, end)
 		if enter < leave && Admits(v, solid, medium) && (sc.Features.Glow || !v.Scattering.IsZero()) {
 			from, to = min(from, enter), max(to, leave)
 		}

@@ -24,6 +24,7 @@ func (f *Flight) track(sc *table.Scene, ray *geometry.Ray, s *span, solid, hero 
 	baseRate, baseAbsorbed := s.Steady.Rate.Add(s.Ceiling), s.Steady.Extinction.Sub(s.Steady.Rate)
 	absorbed := v.Extinction.Sub(v.Rate)
 	heroBase, heroExtinction, heroAbsorbed := baseRate.At(hero)+s.Probe, v.Extinction.At(hero), absorbed.At(hero)
+	alone := baseRate.IsZero() && s.Probe == 0
 
 	var t float32
 	for {
@@ -57,7 +58,14 @@ func (f *Flight) track(sc *table.Scene, ray *geometry.Ray, s *span, solid, hero 
 			return false
 		}
 
-		cell := &sc.Media.Cells[w.Cell]
+		cell, choice := &sc.Media.Cells[w.Cell], rng.Next()*heroRate
+		// Where the walked volume alone scatters, its density cancels from the weight of a scattering. So one that the
+		// cell's Low makes sure of needs no look at the field.
+		if alone && cell.Probe == 0 && choice < (heroExtinction-heroAbsorbed)*cell.Low {
+			f.weigh(expected, lost, v.Scattering, v.Rate)
+			f.T = start + t
+			return true
+		}
 		majorant := s.Steady.Extinction.Add(s.Ceiling).AddScaled(v.Extinction, cell.High).Add(vec.Splat(s.Probe + cell.Probe))
 		rate := majorant.Sub(baseAbsorbed).AddScaled(absorbed, -cell.Low)
 		away := f.Behind + start + t
@@ -81,7 +89,7 @@ func (f *Flight) track(sc *table.Scene, ray *geometry.Ray, s *span, solid, hero 
 			expected, lost = vec.V3{}, vec.V3{}
 			f.Emitted = f.Emitted.AddScaled(f.Weight.Mul(here.Emission), 1/f.Ratio.Mul(rate).Mean())
 		}
-		if rng.Next()*heroRate < here.Rate.At(hero) {
+		if choice < here.Rate.At(hero) {
 			f.weigh(expected, lost, here.Scattering, here.Rate)
 			f.T = start + t
 			return true

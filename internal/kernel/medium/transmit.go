@@ -16,7 +16,9 @@ const faint = 0.1
 // it has done its share of work and must be called again.
 func Transmit(sc *table.Scene, ray *geometry.Ray, from, end float32, solid uint32, rng *random.Stream, weight *vec.V3) float32 {
 	if !sc.Features.Varying {
-		*weight = weight.Mul(steadyDepth(sc, ray, from, end, solid).Neg().Exp())
+		if _, depth := steadyDepths(sc, ray, from, end, solid); !depth.IsZero() {
+			*weight = weight.Mul(depth.Neg().Exp())
+		}
 		return end
 	}
 	t, through, depth := from, vec.Splat(1), vec.V3{}
@@ -40,28 +42,6 @@ func Transmit(sc *table.Scene, ray *geometry.Ray, from, end float32, solid uint3
 	}
 	*weight = weight.Mul(through)
 	return t
-}
-
-// steadyDepth returns the optical depth in a scene whose volumes are all homogeneous. They add, so their order is free.
-func steadyDepth(sc *table.Scene, ray *geometry.Ray, from, end float32, solid uint32) vec.V3 {
-	var depth vec.V3
-	medium := Filling(sc, solid)
-	if medium != table.None {
-		depth = sc.Media.List[medium].Extinction.Scale(min(end-from, endless))
-	}
-	if !sc.Features.Volumes {
-		return depth
-	}
-	search := NewSearch(sc, ray.Origin, ray.Direction)
-	for i := search.Next(sc, from, end); i != table.None; i = search.Next(sc, from, end) {
-		v := &sc.Media.Volumes[i]
-		enter, leave := field.Clip(v, field.Local(v, ray.Origin), field.Local(v, ray.Direction))
-		inside := min(leave, end) - max(enter, from)
-		if inside > 0 && Admits(v, solid, medium) {
-			depth = depth.AddScaled(v.Extinction, inside)
-		}
-	}
-	return depth
 }
 
 // trackShadow multiplies through by the transmittance of a span's varying volumes, and returns how far it came.

@@ -29,7 +29,7 @@ type Medium struct {
 	Lobes      uint32
 	// Rate is how often flights scatter, from Scattering up to Extinction. The rest of Extinction only weighs them.
 	Rate     vec.V3
-	Peaked   uint32 // 1 if the phase function exceeds 20/sr within a degree of forward
+	Peaked   uint32 // 1 if the phase function exceeds 4/sr within a degree of forward
 	Emission vec.V3 // radiance per metre
 }
 
