@@ -11,6 +11,7 @@ import (
 
 	"github.com/tyndall-render/tyndall/internal/device/tally"
 	"github.com/tyndall-render/tyndall/internal/kernel/path"
+	"github.com/tyndall-render/tyndall/internal/kernel/preview"
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
 )
 
@@ -118,7 +119,15 @@ func (w *worker) run(ctx context.Context, shared *queue) (err error) {
 	steps := 0
 	for first, end := shared.take(); first < end; first, end = shared.take() {
 		for item := first; item < end; item++ {
-			for path.Assign(&w.work, &w.path, item); path.Busy(&w.path); steps++ {
+			path.Assign(&w.work, &w.path, item)
+			if w.scene.Features.Preview {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				preview.Pixel(w.scene, &w.work, item)
+				continue
+			}
+			for ; path.Busy(&w.path); steps++ {
 				if steps%stepsBetweenChecks == 0 {
 					w.flush()
 					if err := ctx.Err(); err != nil {

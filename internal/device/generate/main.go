@@ -15,10 +15,12 @@ const shaderFile = "internal/device/gpu/kernel.wgsl"
 // translate returns all that the hand-written entry points in package gpu call.
 func translate(root string) (string, error) {
 	return wgslgen.Translate(wgslgen.Config{
-		Root:    root,
-		Module:  "github.com/tyndall-render/tyndall",
-		Entries: []string{"internal/kernel/path.Assign", "internal/kernel/path.Busy", "internal/kernel/path.Step"},
-		Packed:  []string{"internal/kernel/path.Path", "internal/kernel/table.Counters"},
+		Root:   root,
+		Module: "github.com/tyndall-render/tyndall",
+		Entries: []string{
+			"internal/kernel/path.Assign", "internal/kernel/path.Busy", "internal/kernel/path.Step", "internal/kernel/preview.Pixel",
+		},
+		Packed: []string{"internal/kernel/path.Path", "internal/kernel/table.Counters"},
 	})
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/cogentcore/webgpu/wgpu"
 )
 
-//go:embed bindings.wgsl
-var bindingsSource string
+//go:embed shared.wgsl
+var sharedSource string
 
 // uploadPiece bounds the staging memory that an upload takes, and the wait for a cancellation.
 const uploadPiece = 64 << 20
@@ -96,7 +96,7 @@ func (c *connection) dropGroup() {
 // compile builds the function main of source, which may use translated code for a scene and a work of these types.
 func (c *connection) compile(source string, scene, work, features any) (*wgpu.ComputePipeline, error) {
 	sizes := fmt.Sprintf("const scene_quads = %d;\nconst work_quads = %d;\n", len(newImage(scene).header)/4, len(newImage(work).header)/4)
-	code := specialize(sizes + featureConstants(features) + bindingsSource + source)
+	code := specialize(sizes + featureConstants(features) + sharedSource + source)
 	module, err := c.device.CreateShaderModule(&wgpu.ShaderModuleDescriptor{WGSLDescriptor: &wgpu.ShaderModuleWGSLDescriptor{Code: code}})
 	if err != nil {
 		return nil, err
@@ -130,7 +130,9 @@ func (c *connection) grow(buffer **wgpu.Buffer, name string, size uint64, usage 
 		}
 		old.Release()
 	}
-	create := func() { *buffer, err = c.device.CreateBuffer(&wgpu.BufferDescriptor{Label: name, Size: size, Usage: usage}) }
+	create := func() {
+		*buffer, err = c.device.CreateBuffer(&wgpu.BufferDescriptor{Label: name, Size: size, Usage: usage})
+	}
 	if runsOutOfMemory(c.device, create) {
 		(*buffer).Release()
 		*buffer, err = nil, &TooLargeError{name, size, 0}

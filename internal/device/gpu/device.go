@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"unsafe"
 
 	"github.com/cogentcore/webgpu/wgpu"
 
@@ -18,6 +19,8 @@ var (
 	kernelSource string
 	//go:embed trace.wgsl
 	traceSource string
+	//go:embed preview.wgsl
+	previewSource string
 )
 
 // Device is an open GPU and a scene.
@@ -28,8 +31,9 @@ type Device struct {
 	pipelines map[table.Features]*wgpu.ComputePipeline
 
 	pipeline *wgpu.ComputePipeline // for the scene; nil until one is loaded
-	channels uint32
-	steps    uint32 // what a dispatch with every slot busy has time for
+	features table.Features
+	job      table.Job
+	pace     uint32 // the steps, or the preview's tiles, that a dispatch has time for; zero if not known
 }
 
 // tuning is how a kind of adapter is kept busy.
@@ -68,27 +72,52 @@ func (d *Device) Items() int { return int(d.tuning.slots) * itemsPerSlot }
 // Load uploads what has changed, and compiles a shader for the scene's features if it has not met them before.
 // After an error there is no scene.
 func (d *Device) Load(ctx context.Context, sc *table.Scene) error {
-	d.pipeline = nil
 	if d.connection == nil {
 		return errors.New("the device is closed")
 	}
-	if _, err := d.upload(ctx, sc); err != nil {
+	before := d.pipeline
+	d.pipeline = nil
+	sent, err := d.upload(ctx, sc)
+	if err != nil {
 		return err
 	}
-	if d.pipelines[sc.Features] == nil {
-		constants := fmt.Sprintf("const group_size = %du;\nconst bands = %du;\nconst run_length = %du;\n", d.tuning.groupSize, bands, runLength)
-		pipeline, err := d.compile(constants+kernelSource+traceSource, sc, &table.Work{}, sc.Features)
-		if err != nil {
-			return fmt.Errorf("%s cannot compile the kernel: %w", d.adapter.Name, err)
+	pipeline := d.pipelines[sc.Features]
+	if pipeline == nil {
+		if pipeline, err = d.build(sc); err != nil {
+			return err
 		}
 		d.pipelines[sc.Features] = pipeline
 	}
-	d.pipeline, d.channels, d.steps = d.pipelines[sc.Features], sc.Job.Channels, 1
-	if err := d.prepare(); err != nil {
-		d.pipeline = nil
-		return err
+	if sent > 0 || pipeline != before {
+		d.pace = 0 // More than the view has changed, so what was timed says nothing.
 	}
+	d.pipeline, d.features, d.job = pipeline, sc.Features, sc.Job
 	return nil
+}
+
+// build compiles the entry point for a scene, and dispatches it with nothing to do: some drivers finish compiling then.
+func (d *Device) build(sc *table.Scene) (*wgpu.ComputePipeline, error) {
+	entry, size := traceSource, traceBytes(d.tuning.slots)
+	if sc.Features.Preview {
+		entry, size = previewSource, uint64(unsafe.Sizeof(tileDispatch{}))
+	}
+	if _, err := d.reserve(entryBinding, "paths", size); err != nil {
+		return nil, err
+	}
+	if err := d.begin(&table.Work{}, quadBytes); err != nil {
+		return nil, err
+	}
+	constants := fmt.Sprintf("const group_size = %du;\nconst bands = %du;\nconst run_length = %du;\nconst tile_side = %du;\n",
+		d.tuning.groupSize, bands, runLength, tileSide)
+	pipeline, err := d.compile(constants+kernelSource+entry, sc, &table.Work{}, sc.Features)
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot compile the kernel: %w", d.adapter.Name, err)
+	}
+	if _, err := d.exchange(pipeline, 1, make([]byte, min(size, uint64(unsafe.Sizeof(dispatch{}))))); err != nil {
+		pipeline.Release()
+		return nil, err
+	}
+	return pipeline, nil
 }
 
 // Close frees the GPU's memory.

@@ -12,10 +12,10 @@ import (
 // quadBytes is the size of a vec4<u32>, which shaders read buffers by.
 const quadBytes = 16
 
-// sceneBuffers names the read-only buffers as gpu tags do, in the order of bindings.wgsl.
+// sceneBuffers names the read-only buffers as gpu tags do, in the order of shared.wgsl.
 var sceneBuffers = [...]string{"nodes", "triangles", "attributes", "texels", "voxels", "tables"}
 
-// The bindings of bindings.wgsl, and one more that each entry point declares for itself.
+// The bindings of shared.wgsl, and one more that each entry point declares for itself.
 const (
 	sceneBinding = iota
 	workBinding
@@ -106,3 +106,6 @@ func bytesOf[T any](values []T) []byte {
 	var one T
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(one)))
 }
+
+// bytesAt returns the memory of a struct of numbers.
+func bytesAt[T any](value *T) []byte { return bytesOf(unsafe.Slice(value, 1)) }

@@ -4,6 +4,7 @@ package gpu
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/cogentcore/webgpu/wgpu"
 )
@@ -83,4 +84,18 @@ func (c *connection) read(binding int, data []byte) error {
 	}
 	copy(data, c.readback.GetMappedRange(0, uint(size)))
 	return c.readback.Unmap()
+}
+
+// exchange puts state at the start of the entry point's buffer, runs a dispatch and reads state back.
+// It returns the time that all this took.
+func (c *connection) exchange(pipeline *wgpu.ComputePipeline, groups uint32, state []byte) (time.Duration, error) {
+	start := time.Now()
+	if err := c.queue.WriteBuffer(c.buffers[entryBinding], 0, state); err != nil {
+		return 0, err
+	}
+	if err := c.dispatch(pipeline, groups); err != nil {
+		return 0, err
+	}
+	err := c.read(entryBinding, state)
+	return time.Since(start), err
 }

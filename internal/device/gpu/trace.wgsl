@@ -1,5 +1,6 @@
 // One dispatch of the path tracer: each invocation resumes the path in its slot, advances it by a number of steps
-// and saves it. A slot that finishes an item takes the next from a shared queue. The host declares group_size.
+// and saves it. A slot that finishes an item takes the next from a shared queue.
+// The host declares group_size, bands and run_length.
 
 // Dispatch mirrors the Go type of the same name, and is followed by the slots.
 struct Dispatch {
@@ -19,8 +20,7 @@ struct Dispatch {
 
 @group(0) @binding(9) var<storage, read_write> dispatch: Dispatch;
 
-// item_for deals out runs of items from all bands in turn. The mix of cheap and costly pixels then stays the same
-// through a batch, so one dispatch's time foretells the next. The result may lie past the last item.
+// item_for deals out runs of items from all bands in turn. The result may lie past the last item.
 fn item_for(ticket: u32) -> u32 {
 	let run = ticket / run_length;
 	return (run % bands) * dispatch.band + (run / bands) * run_length + ticket % run_length;
@@ -56,16 +56,6 @@ fn add_counters(counters: table_Counters) {
 	}
 }
 
-// loops_run finds out whether this invocation can still repeat a loop. Mesa's software driver ends every loop after
-// one pass, without a word, once an invocation has made 65,535 passes in all. The loop is one that it cannot solve.
-fn loops_run() -> bool {
-	var passes = 0u;
-	for (var bits = dispatch.slots | 3u; bits != 0u; bits &= bits - 1u) {
-		passes++;
-	}
-	return passes > 1u;
-}
-
 @compute @workgroup_size(group_size)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 	let slot = id.x;
@@ -98,7 +88,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 		atomicAdd(&dispatch.busy, 1u);
 	}
 	add_counters(counters);
-	if !loops_run() {
+	if !loops_run(dispatch.slots) {
 		atomicStore(&dispatch.truncated, 1u);
 	}
 }

@@ -45,6 +45,11 @@ func (s *Stats) CountWide(low, high *table.Counters) {
 	s.NewtonFailures += join(low.NewtonFailures, high.NewtonFailures)
 }
 
+// Dispatched records the time of one dispatch.
+func (s *Stats) Dispatched(took time.Duration) {
+	s.Add(Stats{Dispatching: took, LongestDispatch: took})
+}
+
 // Add adds the counts of other, and keeps the longer dispatch.
 func (s *Stats) Add(other Stats) {
 	s.Paths += other.Paths

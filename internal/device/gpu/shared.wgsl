@@ -1,4 +1,4 @@
-// The buffers that translated code reads and writes. layout.go lists them in the same order.
+// What the entry points share. layout.go lists the buffers in the same order.
 // The host declares scene_quads and work_quads.
 
 @group(0) @binding(0) var<uniform> scene_buffer: array<vec4<u32>, scene_quads>;
@@ -10,3 +10,13 @@
 @group(0) @binding(6) var<storage, read> voxels_buffer: array<vec4<u32>>;
 @group(0) @binding(7) var<storage, read> tables_buffer: array<vec4<u32>>;
 @group(0) @binding(8) var<storage, read_write> sums_buffer: array<u32>;
+
+// loops_run finds out whether this invocation can still repeat a loop. Mesa's software driver ends every loop after
+// one pass, without a word, once an invocation has made 65,535 passes in all. The loop is one that it cannot solve.
+fn loops_run(unknown: u32) -> bool {
+	var passes = 0u;
+	for (var bits = unknown | 3u; bits != 0u; bits &= bits - 1u) {
+		passes++;
+	}
+	return passes > 1u;
+}

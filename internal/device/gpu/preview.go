@@ -1,0 +1,51 @@
+//go:build cgo
+
+package gpu
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/tyndall-render/tyndall/internal/device/tally"
+)
+
+const (
+	tileSide   = 8     // a workgroup is a square of pixels, whose rays stay together
+	firstTiles = 256   // in a dispatch, until one has been timed
+	mostTiles  = 65535 // WebGPU's limit on workgroups
+)
+
+// tileDispatch mirrors the struct in preview.wgsl.
+type tileDispatch struct {
+	items, width uint32
+	first        uint32 // the turn of this dispatch's first tile
+	band         uint32 // tiles in a band
+	truncated    uint32
+}
+
+// preview runs the real-time model once for each item. It has no state to save, so a dispatch is bounded by its tiles.
+func (d *Device) preview(ctx context.Context, items uint32) (stats tally.Stats, err error) {
+	width := max(d.job.Camera.Width, tileSide)
+	tiles := roundUp(width, tileSide) / tileSide * (roundUp(items, width*tileSide) / (width * tileSide))
+	s := &tileDispatch{items: items, width: width, band: roundUp(tiles, bands) / bands}
+	for turns := s.band * bands; s.first < turns; {
+		if err := ctx.Err(); err != nil {
+			return stats, err
+		}
+		count := min(cmp.Or(d.pace, firstTiles), turns-s.first, mostTiles)
+		took, err := d.exchange(d.pipeline, count, bytesAt(s))
+		if err != nil {
+			return stats, err
+		}
+		if s.truncated != 0 {
+			return stats, errTruncated
+		}
+		stats.Dispatched(took)
+		s.first += count
+		// A short last dispatch says little. A handful of tiles would take as long, with most of the GPU idle.
+		if next := paced(count, took); next > d.pace || took > dispatchTime {
+			d.pace = max(next, firstTiles/4)
+		}
+	}
+	return stats, nil
+}
