@@ -30,6 +30,8 @@ type Stats struct {
 	NewtonFailures uint64 `json:"newton_failures"`
 
 	LongestDispatchMS float64 `json:"longest_dispatch_ms"` // 0 on the CPU
+	// FrameMS is the device's time for a preview, without loading it or reading it back; after Add, the longest frame's.
+	FrameMS float64 `json:"frame_ms,omitempty"`
 
 	// Warnings are about the scene and, once the job has ended, about its result.
 	Warnings []string `json:"warnings,omitempty"`
@@ -51,6 +53,7 @@ func (s *Stats) Add(later Stats) {
 	s.Roots += later.Roots
 	s.NewtonSteps += later.NewtonSteps
 	s.NewtonFailures += later.NewtonFailures
+	s.FrameMS = max(s.FrameMS, later.FrameMS)
 	s.LongestDispatchMS = max(s.LongestDispatchMS, later.LongestDispatchMS)
 }
 

@@ -11,6 +11,7 @@ import (
 	"errors"
 
 	"github.com/tyndall-render/tyndall/internal/compile"
+	"github.com/tyndall-render/tyndall/internal/compile/preview"
 	"github.com/tyndall-render/tyndall/internal/device"
 	"github.com/tyndall-render/tyndall/scene"
 )
@@ -29,8 +30,9 @@ type Config struct {
 //
 // Its methods must not be called concurrently, but any number of Renderers may run at once.
 type Renderer struct {
-	device   device.Device
-	compiler compile.Compiler
+	device    device.Device
+	compiler  compile.Compiler
+	previewer preview.Builder
 }
 
 // NewRenderer opens a device. Close the Renderer to free it.

@@ -50,6 +50,7 @@ func newRoot() *cobra.Command {
 	}
 	root.AddCommand(
 		newRender(),
+		newPreview(),
 		newMeasure(),
 		newMerge(),
 		newSubmit(),

@@ -7566,6 +7566,1291 @@ fn phase_tabulated(lobe: u32, s: f32) -> f32 {
 	return tables_Knot_Value(knot) * vec_Pow(at / tables_Knot_S(knot), tables_Knot_Power(knot) - 1.0f);
 }
 
+struct preview_Cosine {
+	X: vec3<f32>,
+	Y: vec3<f32>,
+	Z: vec3<f32>,
+	Along: f32,
+	Across: f32,
+	Skew: f32,
+	Albedo: f32,
+	Gain: f32,
+}
+
+fn preview_Cosine_Plain(c: ptr<function, preview_Cosine>, direction: vec3<f32>) -> vec3<f32> {
+	let z = dot(direction, (*c).Z);
+	return vec3<f32>((dot(direction, (*c).X) - ((*c).Skew * z)) / (*c).Along, dot(direction, (*c).Y) / (*c).Across, z);
+}
+
+fn preview_Cosine_World(c: ptr<function, preview_Cosine>, plain: vec3<f32>) -> vec3<f32> {
+	return (((*c).X * (((*c).Along * plain.x) + ((*c).Skew * plain.z))) + (*c).Y * ((*c).Across * plain.y)) + (*c).Z * plain.z;
+}
+
+fn preview_Cosine_cover(c: ptr<function, preview_Cosine>, e: ptr<function, preview_emitter>, up: vec3<f32>) -> preview_Cosine_cover_results {
+	let scale = 1.0f / (*e).Distance;
+	let call_result = preview_Cosine_Plain(c, (*e).Direction);
+	let call_result_2 = (*e).U * scale;
+	let call_result_3 = preview_Cosine_Plain(c, call_result_2);
+	let call_result_4 = (*e).V * scale;
+	let call_result_5 = preview_Cosine_Plain(c, call_result_4);
+	let middle = call_result;
+	let u = call_result_3;
+	let v = call_result_5;
+	let squared = dot(middle, middle);
+	if (dot(u, u) + dot(v, v)) < (0.0004f * squared) {
+		if (middle.z <= 0.0f) || (dot((*e).Direction, up) <= 0.0f) {
+			return preview_Cosine_cover_results(0.0f, up);
+		}
+		var covered = (abs(dot(middle, cross(u, v))) * middle.z) / ((vec_Pi * squared) * squared);
+		if (*e).Kind == preview_triangleEmitter {
+			covered *= 0.5f;
+		}
+		return preview_Cosine_cover_results(covered, (*e).Direction);
+	}
+	var horizon = preview_gap();
+	var plain = preview_gap();
+	var sum = vec3<f32>();
+	let call_result_6 = (*e).Corner * scale;
+	let call_result_7 = (*e).Corner + (*e).U;
+	let call_result_8 = call_result_7 * scale;
+	let call_result_9 = preview_emitter_opposite(e);
+	let call_result_10 = call_result_9 * scale;
+	let call_result_11 = (*e).Corner + (*e).V;
+	let call_result_12 = call_result_11 * scale;
+	var a = call_result_6;
+	var b = call_result_8;
+	var third = call_result_10;
+	var fourth = call_result_12;
+	for (var edge = 0u; edge < 5u; edge++) {
+		var from_ = horizon.Set;
+		var to = horizon.Rise;
+		var risen = horizon.Open;
+		if edge < 4u {
+			let call_result_13 = preview_gap_cut(&horizon, a, b, up);
+			from_ = call_result_13.r0;
+			to = call_result_13.r1;
+			risen = call_result_13.r2;
+			let value = b;
+			let value_2 = third;
+			let value_3 = fourth;
+			let value_4 = a;
+			a = value;
+			b = value_2;
+			third = value_3;
+			fourth = value_4;
+		}
+		if risen {
+			let call_result_14 = preview_Cosine_Plain(c, from_);
+			let call_result_15 = preview_Cosine_Plain(c, to);
+			let call_result_16 = preview_gap_cut(&plain, call_result_14, call_result_15, vec3<f32>(0.0f, 0.0f, 1.0f));
+			from_ = call_result_16.r0;
+			to = call_result_16.r1;
+			risen = call_result_16.r2;
+		}
+		if risen {
+			sum = sum + preview_arc(from_, to);
+		}
+	}
+	if plain.Open {
+		sum = sum + preview_arc(plain.Set, plain.Rise);
+	}
+	if abs(sum.z) < 1e-12f {
+		return preview_Cosine_cover_results(0.0f, up);
+	}
+	let call_result_17 = abs(sum.z);
+	let call_result_18 = sum * (1.0f / sum.z);
+	let call_result_19 = preview_Cosine_World(c, call_result_18);
+	let call_result_20 = normalize(call_result_19);
+	return preview_Cosine_cover_results(call_result_17 * 0.15915494f, call_result_20);
+}
+
+struct preview_Cosine_cover_results {
+	r0: f32,
+	r1: vec3<f32>,
+}
+
+fn preview_NewCosine(fit: table_FittedCosine, normal: vec3<f32>, toViewer: vec3<f32>, alpha: f32) -> preview_Cosine {
+	let across = cross(normal, toViewer);
+	let sine = length(across);
+	var c = preview_plainCosine(normal);
+	if sine > 0.0001f {
+		c.Z = normalize(mix(((normal * (2.0f * dot(toViewer, normal))) - toViewer), normal, fit.Pull));
+		c.X = normalize(cross(across, c.Z));
+		c.Y = cross(c.Z, c.X);
+	}
+	let value = fit.Along * alpha;
+	let value_2 = fit.Across * alpha;
+	let value_3 = (fit.Skew * alpha) * sine;
+	c.Along = value;
+	c.Across = value_2;
+	c.Skew = value_3;
+	let value_4 = fit.Albedo;
+	let value_5 = fit.Gain;
+	c.Albedo = value_4;
+	c.Gain = value_5;
+	return c;
+}
+
+fn preview_Pixel(item: u32) {
+	let chunk = item / work_Batch_Targets();
+	let pixel = (work_Batch_FirstTarget() + item) - (chunk * work_Batch_Targets());
+	var sum = vec3<f32>();
+	var d = preview_draws();
+	let limit = work_Batch_Samples();
+	for (var i = 0u; i < limit; i++) {
+		let sequence = random_NewSequence(work_Batch_Seed(), pixel, (work_Batch_FirstSample() + (chunk * work_Batch_Samples())) + i);
+		var offset = vec2<f32>();
+		var lens = vec2<f32>();
+		let value = vec2<f32>(0.5f, 0.5f);
+		let value_2 = random_Sequence_Stream(sequence);
+		d.Light = value;
+		d.Random = value_2;
+		if scene_Preview_Centred() == 0u {
+			let value_3 = source_Jitter(random_Sequence_Pair(sequence, 0u));
+			let value_4 = random_Sequence_Pair(sequence, 1u);
+			let value_5 = random_Sequence_Pair(sequence, 2u);
+			offset = value_3;
+			lens = value_4;
+			d.Light = value_5;
+		}
+		var ray = geometry_Ray();
+		source_CameraRay(pixel, offset, lens, &ray);
+		let call_result = preview_radiance(&ray, &d);
+		sum = sum + call_result;
+	}
+	let first = item * table_PreviewChannels;
+	let index = first + 1u;
+	let index_2 = first + 2u;
+	let index_3 = first + 3u;
+	let value_6 = sum.x;
+	let value_7 = sum.y;
+	let value_8 = sum.z;
+	let value_9 = f32(d.Rays);
+	sums_float32_store(work_Sums(), first, value_6);
+	sums_float32_store(work_Sums(), index, value_7);
+	sums_float32_store(work_Sums(), index_2, value_8);
+	sums_float32_store(work_Sums(), index_3, value_9);
+}
+
+fn preview_arc(a: vec3<f32>, b: vec3<f32>) -> vec3<f32> {
+	let normal = cross(a, (b - a));
+	let sine = length(normal);
+	if sine < 1e-18f {
+		return vec3<f32>();
+	}
+	return normal * (vec_Atan2(sine, dot(a, b)) / sine);
+}
+
+fn preview_arriving(p: vec3<f32>, here: nest_Stack, e: ptr<function, preview_emitter>, aim: vec3<f32>, shadows: bool, d: ptr<function, preview_draws>) -> vec3<f32> {
+	var logical_and_2 = false;
+	if !shadows {
+		var logical_and = false;
+		if feature_Filled {
+			logical_and = nest_Stack_Top(here) != 0u;
+		}
+		logical_and_2 = !logical_and;
+	}
+	if logical_and_2 {
+		return (*e).Strength * exp(-preview_opticalDepth(p, (*e).Direction, (*e).Distance, nest_Stack_Top(here), false));
+	}
+	let length_ = length(aim);
+	var ray = geometry_Ray(p, aim * (1.0f / length_), (length_ * 0.9999f) - (4.0f * (*e).Slack));
+	var start = p;
+	var centre = (*e).Direction;
+	let pace = (*e).Distance / max(ray.Far, 1e-18f);
+	let blocking = shadows && ((*e).Kind != preview_skyEmitter);
+	var stack = here;
+	var strength = (*e).Strength;
+	var depth = vec3<f32>();
+	for (var counter = 0i; counter < preview_mostSurfaces; counter++) {
+		var hit = geometry_Hit(0.0f, 0.0f, 0.0f, 0u, table_None);
+		var logical_and_4 = false;
+		if ray.Far > 0.0f {
+			var logical_or = true;
+			if !blocking {
+				var logical_and_3 = false;
+				if feature_Solids {
+					logical_and_3 = nest_Stack_Top(stack) != 0u;
+				}
+				logical_or = logical_and_3;
+			}
+			logical_and_4 = logical_or;
+		}
+		if logical_and_4 {
+			geometry_Cast(&ray, !feature_SeeThrough, &hit);
+			(*d).Rays += 1u;
+		}
+		if hit.Object == table_None {
+			hit.T = max(ray.Far, 0.0f);
+		} else {
+			var logical_and_5 = false;
+			if blocking {
+				var logical_or_2 = true;
+				if !(!feature_SeeThrough) {
+					logical_or_2 = preview_isOpaque(hit.Object);
+				}
+				logical_and_5 = logical_or_2;
+			}
+			if logical_and_5 {
+				return vec3<f32>();
+			}
+		}
+		if feature_Media {
+			depth = depth + preview_opticalDepth(start, centre, hit.T * pace, nest_Stack_Top(stack), false);
+		}
+		if (hit.Object == table_None) || (!feature_SeeThrough) {
+			break;
+		}
+		var point = geometry_Point();
+		var beyond = nest_Stack();
+		let found = nest_Cross(&ray, &hit, &point, &stack, &beyond);
+		if (found == nest_Interface) || ((found == nest_Surface) && blocking) {
+			var s = bsdf_Surface();
+			let call_result = -(*e).Beyond;
+			let call_result_2 = nest_IOR(&stack);
+			let call_result_3 = nest_IOR(&beyond);
+			bsdf_Build(&hit, &point, call_result, call_result_2, call_result_3, true, &s);
+			let call_result_4 = -(*e).Beyond;
+			let call_result_5 = preview_straightThrough(&s, call_result_4);
+			strength = strength * call_result_5;
+		}
+		if vec_V3_IsZero(strength) {
+			break;
+		}
+		let value = start + centre * (hit.T * pace);
+		let value_2 = beyond;
+		start = value;
+		stack = value_2;
+		let call_result_6 = geometry_Leave(&point, ray.Direction);
+		let value_3 = ray.Far - hit.T;
+		ray.Origin = call_result_6;
+		ray.Far = value_3;
+		var logical_and_6 = false;
+		if (*e).Kind == preview_sunEmitter {
+			let call_result_7 = nest_IOR(&stack);
+			logical_and_6 = call_result_7 == 1.0f;
+		}
+		if logical_and_6 && (centre.y > (*e).Beyond.y) {
+			let value_4 = (*e).Beyond;
+			let value_5 = (*e).Beyond;
+			centre = value_4;
+			ray.Direction = value_5;
+		}
+	}
+	return strength * exp(-depth);
+}
+
+fn preview_backdrop(direction: vec3<f32>, straight: bool) -> vec3<f32> {
+	var sum = light_Sky(direction);
+	if straight && (scene_Lights_Sky_HasBackground() != 0u) {
+		return scene_Lights_Sky_Background();
+	}
+	let limit = scene_Lights_Distant();
+	for (var i = 0u; i < limit; i++) {
+		var sun = light_Sample();
+		var logical_and = false;
+		if tables_Light_Kind(scene_Lights_List() + (i * 7u)) == table_SunLight {
+			logical_and = light_DescribeDistant(i, direction, &sun);
+		}
+		if logical_and {
+			sum = sum + sun.Value;
+		}
+	}
+	return sum;
+}
+
+fn preview_blurLevel(level: u32, at: vec2<f32>) -> vec3<f32> {
+	let x = at.x + table_BlurColumns;
+	let y = vec_Clamp(at.y, 0.0f, 23.0f);
+	let left = u32(x) % table_BlurColumns_2;
+	let right = (u32(x) + 1u) % table_BlurColumns_2;
+	let top = ((level * table_BlurRows_2) + u32(y)) * table_BlurColumns_2;
+	let bottom = ((level * table_BlurRows_2) + min(u32(y) + 1u, 23u)) * table_BlurColumns_2;
+	let upper = mix(tables_V3(scene_Preview_Blurred(), (top + left) * 3u), tables_V3(scene_Preview_Blurred(), (top + right) * 3u), preview_fraction(x));
+	return mix(upper, mix(tables_V3(scene_Preview_Blurred(), (bottom + left) * 3u), tables_V3(scene_Preview_Blurred(), (bottom + right) * 3u), preview_fraction(x)), preview_fraction(y));
+}
+
+fn preview_blurPlace(direction: vec3<f32>) -> vec2<f32> {
+	return vec2<f32>((((vec_Atan2(direction.z, direction.x) / 6.2831855f) + 0.5f) * table_BlurColumns) - 0.5f, ((vec_Acos(vec_Clamp(direction.y, -1.0f, 1.0f)) / vec_Pi) * table_BlurRows) - 0.5f);
+}
+
+fn preview_blurredSky(direction: vec3<f32>, roughness: f32) -> vec3<f32> {
+	if !feature_SkyImage {
+		return scene_Lights_Sky_Radiance();
+	}
+	let level = max(0.0f, roughness - preview_leastRoughness) * 3.1914895f;
+	let lower = min(u32(level), 2u);
+	let at = preview_blurPlace(direction);
+	var sharp = vec3<f32>();
+	if lower == 0u {
+		sharp = light_Sky(direction);
+	} else {
+		sharp = preview_blurLevel(lower - 1u, at);
+	}
+	return mix(sharp, preview_blurLevel(lower, at), (level - f32(lower)));
+}
+
+const preview_broadLobe = 0u;
+
+fn preview_chord(v: u32, origin: vec3<f32>, direction: vec3<f32>, length_: f32) -> preview_chord_results {
+	let call_result = field_Local(v, origin);
+	let call_result_2 = field_Local(v, direction);
+	let call_result_3 = field_Clip(v, call_result, call_result_2);
+	let enter = call_result_3.r0;
+	let leave = call_result_3.r1;
+	return preview_chord_results(max(enter, 0.0f), min(leave, length_));
+}
+
+struct preview_chord_results {
+	r0: f32,
+	r1: f32,
+}
+
+const preview_chosenLamps = 4u;
+
+const preview_chosenLamps_2 = 4.0f;
+
+const preview_coatLobe = 2u;
+
+struct preview_continuation {
+	Direction: vec3<f32>,
+	Weight: vec3<f32>,
+	Mirror: bool,
+}
+
+struct preview_draws {
+	Light: vec2<f32>,
+	Random: random_Stream,
+	Rays: u32,
+}
+
+struct preview_emitter {
+	Direction: vec3<f32>,
+	Distance: f32,
+	Strength: vec3<f32>,
+	Kind: u32,
+	Corner: vec3<f32>,
+	U: vec3<f32>,
+	V: vec3<f32>,
+	Beyond: vec3<f32>,
+	Spread: f32,
+	Slack: f32,
+}
+
+fn preview_emitterCount() -> u32 {
+	var lamps = u32(i32(scene_Lights_List_length())) - scene_Lights_Distant();
+	if lamps > preview_mostLamps {
+		lamps = preview_chosenLamps;
+	}
+	return (1u + scene_Lights_Distant()) + lamps;
+}
+
+fn preview_emitter_density(e: ptr<function, preview_emitter>, direction: vec3<f32>, meets: bool) -> f32 {
+	let area = cross((*e).U, (*e).V);
+	let facing = dot(direction, area);
+	let height = dot((*e).Corner, area);
+	if (abs(facing) <= (1e-09f * length(area))) || ((facing < 0.0f) != (height < 0.0f)) {
+		return 0.0f;
+	}
+	let distance = height / facing;
+	let offset = (direction * distance) - (*e).Corner;
+	let u = dot(cross(offset, (*e).V), direction) / facing;
+	let v = dot(cross((*e).U, offset), direction) / facing;
+	var reach = max(u, v);
+	var parts = 1.0f;
+	if (*e).Kind == preview_triangleEmitter {
+		let value = u + v;
+		reach = value;
+		parts = 2.0f;
+	}
+	if (!meets) && ((min(u, v) < 0.0f) || (reach > 1.0f)) {
+		return 0.0f;
+	}
+	return ((parts * distance) * distance) / abs(facing);
+}
+
+fn preview_emitter_opposite(e: ptr<function, preview_emitter>) -> vec3<f32> {
+	if (*e).Kind == preview_triangleEmitter {
+		return (*e).Corner + (*e).V;
+	}
+	return ((*e).Corner + (*e).U) + (*e).V;
+}
+
+fn preview_emitter_raised(e: ptr<function, preview_emitter>, target_: vec3<f32>, up: vec3<f32>) -> vec3<f32> {
+	let u = dot((*e).U, up);
+	let v = dot((*e).V, up);
+	var peak = (*e).Corner;
+	if (u > 0.0f) && (((*e).Kind == preview_rectangleEmitter) || (u > v)) {
+		peak = peak + (*e).U;
+	}
+	if (v > 0.0f) && (((*e).Kind == preview_rectangleEmitter) || (v >= u)) {
+		peak = peak + (*e).V;
+	}
+	let height = dot(target_, up);
+	let highest = dot(peak, up);
+	if (height >= (0.1f * highest)) || (highest <= 0.0f) {
+		return target_;
+	}
+	return mix(target_, peak, (((0.1f * highest) - height) / (highest - height)));
+}
+
+fn preview_emitter_solidAngle(e: ptr<function, preview_emitter>) -> f32 {
+	let scale = 1.0f / (*e).Distance;
+	let call_result = (*e).Corner * scale;
+	let call_result_2 = (*e).Corner + (*e).U;
+	let call_result_3 = call_result_2 * scale;
+	let call_result_4 = preview_emitter_opposite(e);
+	let call_result_5 = call_result_4 * scale;
+	let call_result_6 = (*e).Corner + (*e).V;
+	let call_result_7 = call_result_6 * scale;
+	let a = call_result;
+	let b = call_result_3;
+	let c = call_result_5;
+	let d = call_result_7;
+	let la = length(a);
+	let lb = length(b);
+	let lc = length(c);
+	let ld = length(d);
+	let volume = abs(dot(a, cross(((*e).U * scale), ((*e).V * scale))));
+	let first = ((((la * lb) * lc) + (dot(a, b) * lc)) + (dot(a, c) * lb)) + (dot(b, c) * la);
+	if (*e).Kind == preview_triangleEmitter {
+		return 2.0f * vec_Atan2(volume, first);
+	}
+	let second = ((((la * lc) * ld) + (dot(a, c) * ld)) + (dot(a, d) * lc)) + (dot(c, d) * la);
+	return 2.0f * vec_Atan2(abs(volume * (first + second)), (first * second) - (volume * volume));
+}
+
+fn preview_emitter_target(e: ptr<function, preview_emitter>, u: vec2<f32>) -> vec3<f32> {
+	if (*e).Kind == preview_rectangleEmitter {
+		return ((*e).Corner + (*e).U * u.x) + (*e).V * u.y;
+	}
+	if (*e).Kind == preview_triangleEmitter {
+		let root = sqrt(u.x);
+		return ((*e).Corner + (*e).U * (root * (1.0f - u.y))) + (*e).V * (root * u.y);
+	}
+	let x = (2.0f * u.x) - 1.0f;
+	let y = (2.0f * u.y) - 1.0f;
+	let radius = ((*e).Spread * max(abs(x), abs(y))) / sqrt(max((x * x) + (y * y), 1e-12f));
+	let results = vec_V3_Tangents((*e).Direction);
+	let right = results.r0;
+	let top = results.r1;
+	return (((*e).Direction + right * (x * radius)) + top * (y * radius)) * (*e).Distance;
+}
+
+const preview_endless = 1e+18f;
+
+const preview_faint = 1e-06f;
+
+fn preview_findEmitter(i: u32, p: vec3<f32>, solid: u32, d: ptr<function, preview_draws>, e: ptr<function, preview_emitter>) -> bool {
+	if i == 0u {
+		let value = preview_skyEmitter;
+		let value_2 = vec3<f32>(0.0f, 1.0f, 0.0f);
+		let value_3 = vec3<f32>(0.0f, 1.0f, 0.0f);
+		let value_4 = preview_endless;
+		let value_5 = vec3<f32>(1.0f);
+		(*e).Kind = value;
+		(*e).Direction = value_2;
+		(*e).Beyond = value_3;
+		(*e).Distance = value_4;
+		(*e).Strength = value_5;
+		return !vec_V3_IsZero(scene_Preview_MeanSky());
+	}
+	var index = i - 1u;
+	var chance = 1.0f;
+	if light_IsDistant(index) {
+		var logical_and = false;
+		if feature_Punctual {
+			let index_2 = index;
+			logical_and = preview_findSun(scene_Lights_List() + (index_2 * 7u), solid, e);
+		}
+		return logical_and;
+	}
+	if (u32(i32(scene_Lights_List_length())) - scene_Lights_Distant()) > preview_mostLamps {
+		var s_copy = (*d).Random;
+		let call_result = random_Stream_Next(&s_copy);
+		(*d).Random = s_copy;
+		let call_result_2 = light_ChooseLamp(p, vec3<f32>(), min((f32(index - scene_Lights_Distant()) + call_result) / preview_chosenLamps_2, 0.9999999f));
+		index = call_result_2.r0;
+		chance = call_result_2.r1;
+		chance *= preview_chosenLamps_2;
+	}
+	let index_3 = index;
+	let l = scene_Lights_List() + (index_3 * 7u);
+	let centre = tables_Light_Position(l) - p;
+	(*e).Distance = length(centre);
+	if (chance == 0.0f) || ((*e).Distance < 1e-18f) {
+		return false;
+	}
+	let value_6 = centre * (1.0f / (*e).Distance);
+	let value_7 = tables_Light_Strength(l) * (1.0f / chance);
+	let value_8 = tables_Light_Slack(l);
+	(*e).Direction = value_6;
+	(*e).Strength = value_7;
+	(*e).Slack = value_8;
+	(*e).Beyond = (*e).Direction;
+	var logical_and_2 = false;
+	if feature_Solids {
+		logical_and_2 = tables_Light_IOR(l) > tables_Solid_IOR(scene_Geometry_Solids() + (solid * 2u));
+	}
+	if logical_and_2 {
+		let ratio = tables_Solid_IOR(scene_Geometry_Solids() + (solid * 2u)) / tables_Light_IOR(l);
+		(*e).Strength = (*e).Strength * (ratio * ratio);
+	}
+	var logical_and_3 = false;
+	if feature_Punctual {
+		logical_and_3 = tables_Light_Kind(l) == table_PointLight;
+	}
+	if logical_and_3 {
+		let value_9 = preview_pointEmitter;
+		let value_10 = tables_Light_Radius(l) / (*e).Distance;
+		(*e).Kind = value_9;
+		(*e).Spread = value_10;
+		(*e).Strength = (*e).Strength * (light_Falloff(index, p, (*e).Direction) / ((*e).Distance * (*e).Distance));
+		if tables_Light_Size(l) > 0.0f {
+			let value_11 = (*e).Strength * (0.25f * tables_Light_Size(l));
+			let value_12 = (*e).Distance - (tables_Light_Radius(l) * 0.6666667f);
+			(*e).Strength = value_11;
+			(*e).Distance = value_12;
+		}
+		var logical_and_4 = false;
+		if (*e).Spread < 1.0f {
+			logical_and_4 = !vec_V3_IsZero((*e).Strength);
+		}
+		return logical_and_4;
+	}
+	var logical_and_5 = false;
+	if feature_Emissive {
+		logical_and_5 = tables_Light_Kind(l) == table_TriangleLight;
+	}
+	if logical_and_5 {
+		let results = geometry_Corners(tables_Light_Object(l), tables_Light_Triangle(l));
+		let a = results.r0;
+		let b = results.r1;
+		let c = results.r2;
+		var hit = geometry_Hit(0.0f, 0.33333334f, 0.33333334f, tables_Light_Triangle(l), tables_Light_Object(l));
+		var point = geometry_Point(tables_Light_Position(l), tables_Light_Direction(l), tables_Light_Direction(l), 0.0f, tables_Object_Material(scene_Geometry_Objects() + (tables_Light_Object(l) * 10u)), 0u);
+		let value_13 = preview_triangleEmitter;
+		let value_14 = a - p;
+		let value_15 = b - a;
+		let value_16 = c - a;
+		(*e).Kind = value_13;
+		(*e).Corner = value_14;
+		(*e).U = value_15;
+		(*e).V = value_16;
+		let call_result_3 = bsdf_Emission(&hit, &point);
+		let call_result_4 = call_result_3 * (1.0f / chance);
+		(*e).Strength = call_result_4;
+		return abs(dot(centre, tables_Light_Direction(l))) > (4.0f * tables_Light_Slack(l));
+	}
+	let value_17 = preview_rectangleEmitter;
+	let value_18 = (centre - tables_Light_EdgeU(l)) - tables_Light_EdgeV(l);
+	let value_19 = tables_Light_EdgeU(l) * 2.0f;
+	let value_20 = tables_Light_EdgeV(l) * 2.0f;
+	(*e).Kind = value_17;
+	(*e).Corner = value_18;
+	(*e).U = value_19;
+	(*e).V = value_20;
+	return dot(centre, tables_Light_Direction(l)) < 0.0f;
+}
+
+fn preview_findSun(l: u32, solid: u32, e: ptr<function, preview_emitter>) -> bool {
+	let value = preview_sunEmitter;
+	let value_2 = tables_Light_Direction(l);
+	let value_3 = tables_Light_Direction(l);
+	let value_4 = preview_endless;
+	let value_5 = tables_Light_Strength(l);
+	(*e).Kind = value;
+	(*e).Direction = value_2;
+	(*e).Beyond = value_3;
+	(*e).Distance = value_4;
+	(*e).Strength = value_5;
+	if tables_Light_Size(l) > 0.0f {
+		let squared = (tables_Light_Size(l) / vec_Pi) * (1.0f - (tables_Light_Size(l) / 12.566371f));
+		let value_6 = tables_Light_Strength(l) * (vec_Pi * squared);
+		let value_7 = sqrt(max(squared, 0.0f));
+		(*e).Strength = value_6;
+		(*e).Spread = value_7;
+	}
+	var logical_and = false;
+	if feature_Solids {
+		logical_and = tables_Light_Direction_Y(l) > 0.0f;
+	}
+	if logical_and {
+		let body = scene_Geometry_Solids() + (solid * 2u);
+		let size = tables_Solid_High(body) - tables_Solid_Low(body);
+		if (tables_Solid_IOR(body) > 1.0f) && ((size.x > preview_endless) || (min(size.x, size.z) > size.y)) {
+			let x = tables_Light_Direction_X(l) / tables_Solid_IOR(body);
+			let z = tables_Light_Direction_Z(l) / tables_Solid_IOR(body);
+			(*e).Direction = vec3<f32>(x, sqrt((1.0f - (x * x)) - (z * z)), z);
+			(*e).Strength = (*e).Strength * (tables_Light_Direction_Y(l) / (*e).Direction.y);
+		}
+	}
+	return tables_Light_Kind(l) == table_SunLight;
+}
+
+fn preview_fitted(s: ptr<function, bsdf_Surface>, outlook: ptr<function, bsdf_Outlook>, toViewer: vec3<f32>, e: ptr<function, preview_emitter>) -> preview_layers {
+	var out = preview_layers();
+	let lambert = (!feature_Glossy) || (((*s).Flags & table_Lambert) != 0u);
+	for (var kind = 0u; kind < 3u; kind++) {
+		if ((kind > preview_broadLobe) && lambert) || ((kind == preview_coatLobe) && ((*s).Coat == 0.0f)) {
+			break;
+		}
+		var normal = (*s).Normal;
+		var roughness = (*s).Roughness;
+		if kind == preview_coatLobe {
+			let value = (*s).CoatNormal;
+			let value_2 = (*s).CoatRoughness;
+			normal = value;
+			roughness = value_2;
+		}
+		var lobe = preview_plainCosine(normal);
+		if kind != preview_broadLobe {
+			lobe = preview_fittedCosine(normal, toViewer, roughness);
+		}
+		var share = vec3<f32>();
+		var toLight = vec3<f32>();
+		var cosine = 0.0f;
+		if (*e).Kind == preview_skyEmitter {
+			let value_3 = lobe.Z;
+			let value_4 = dot(lobe.Z, normal);
+			toLight = value_3;
+			cosine = value_4;
+			if kind == preview_broadLobe {
+				roughness = 1.0f;
+				cosine = 0.6666667f;
+			}
+			share = preview_blurredSky(lobe.Z, roughness) * lobe.Albedo;
+		} else {
+			var covered = 0.0f;
+			let results = preview_Cosine_cover(&lobe, e, normal);
+			covered = results.r0;
+			toLight = results.r1;
+			if covered == 0.0f {
+				continue;
+			}
+			let value_5 = vec3<f32>(covered * lobe.Gain);
+			let value_6 = vec_Clamp(dot(toLight, normal), 0.0001f, 1.0f);
+			share = value_5;
+			cosine = value_6;
+		}
+		if lambert {
+			out.Base = share * (*s).Color;
+			break;
+		}
+		share = share * (*s).Opacity;
+		let incidence = min(0.5f * length(toViewer + toLight), 1.0f);
+		if kind == preview_coatLobe {
+			out.Coat = share * ((*s).Coat * bsdf_Fresnel(incidence, (*s).CoatEta));
+			break;
+		}
+		let under = bsdf_UnderCoat(s, cosine);
+		if kind == preview_broadLobe {
+			let call_result = bsdf_Broad(s, outlook, cosine, under, true);
+			let call_result_2 = share * call_result;
+			out.Base = call_result_2;
+		} else {
+			let results_2 = bsdf_Facet(s, incidence);
+			let reflected = results_2.r0;
+			out.Base = out.Base + (share * reflected) * min((*s).Under, under);
+		}
+	}
+	return out;
+}
+
+fn preview_fittedCosine(normal: vec3<f32>, toViewer: vec3<f32>, roughness: f32) -> preview_Cosine {
+	let y = roughness * 31.0f;
+	let x = sqrt(vec_Clamp(dot(toViewer, normal), 0.0f, 1.0f)) * 31.0f;
+	let row = min(u32(y), 30u);
+	let column = min(u32(x), 30u);
+	var fit = table_FittedCosine();
+	for (var corner = 0u; corner < 4u; corner++) {
+		let w = abs(f32((column + 1u) - (corner & 1u)) - x) * abs(f32((row + 1u) - (corner >> 1u)) - y);
+		let index = (((row + (corner >> 1u)) * table_CosineSide) + column) + (corner & 1u);
+		let f = (scene_Preview_Cosines() * 4u) + (index * 6u);
+		let value = fit.Pull + (w * tables_FittedCosine_Pull(f));
+		let value_2 = fit.Along + (w * tables_FittedCosine_Along(f));
+		let value_3 = fit.Across + (w * tables_FittedCosine_Across(f));
+		fit.Pull = value;
+		fit.Along = value_2;
+		fit.Across = value_3;
+		let value_4 = fit.Skew + (w * tables_FittedCosine_Skew(f));
+		let value_5 = fit.Albedo + (w * tables_FittedCosine_Albedo(f));
+		let value_6 = fit.Gain + (w * tables_FittedCosine_Gain(f));
+		fit.Skew = value_4;
+		fit.Albedo = value_5;
+		fit.Gain = value_6;
+	}
+	return preview_NewCosine(fit, normal, toViewer, roughness * roughness);
+}
+
+fn preview_fraction(x: f32) -> f32 {
+	return x - floor(x);
+}
+
+struct preview_gap {
+	Set: vec3<f32>,
+	Rise: vec3<f32>,
+	Open: bool,
+}
+
+fn preview_gap_cut(g: ptr<function, preview_gap>, a: vec3<f32>, b: vec3<f32>, up: vec3<f32>) -> preview_gap_cut_results {
+	let first = dot(a, up);
+	let second = dot(b, up);
+	if (first > 0.0f) == (second > 0.0f) {
+		return preview_gap_cut_results(a, b, first > 0.0f);
+	}
+	let crossing = mix(a, b, (first / (first - second)));
+	(*g).Open = true;
+	if first > 0.0f {
+		(*g).Set = crossing;
+		return preview_gap_cut_results(a, crossing, true);
+	}
+	(*g).Rise = crossing;
+	return preview_gap_cut_results(crossing, b, true);
+}
+
+struct preview_gap_cut_results {
+	r0: vec3<f32>,
+	r1: vec3<f32>,
+	r2: bool,
+}
+
+fn preview_isOpaque(object: u32) -> bool {
+	let index = tables_Object_Material(scene_Geometry_Objects() + (object * 10u));
+	let m = scene_Shading_Materials() + (index * 7u);
+	var logical_and = false;
+	if tables_Material_Transmission(m) == 0.0f {
+		logical_and = (tables_Material_Flags(m) & table_Unbroken) != 0u;
+	}
+	return logical_and;
+}
+
+fn preview_lampsAlong(ray: ptr<function, geometry_Ray>, end: f32, solid: u32) -> vec3<f32> {
+	var sum = vec3<f32>();
+	var meeting = light_Meeting(0.0f, table_None);
+	for (var counter = 0i; counter < preview_mostSurfaces; counter++) {
+		meeting = light_Next(ray, meeting, end);
+		if meeting.Index == table_None {
+			break;
+		}
+		let strength = tables_Light_Strength(scene_Lights_List() + (meeting.Index * 7u)) * light_Falloff(meeting.Index, (*ray).Origin, (*ray).Direction);
+		sum = sum + (strength * exp(-preview_opticalDepth((*ray).Origin, (*ray).Direction, meeting.T, solid, true)));
+	}
+	return sum;
+}
+
+struct preview_layers {
+	Base: vec3<f32>,
+	Coat: vec3<f32>,
+}
+
+const preview_leastRoughness = 0.06f;
+
+fn preview_march(ray: ptr<function, geometry_Ray>, end: f32, here: nest_Stack, d: ptr<function, preview_draws>, seen: ptr<function, preview_sight>) {
+	let last = min(end, preview_endless);
+	var from_ = 0.0f;
+	loop {
+		if !(from_ < last) {
+			break;
+		}
+		let results = preview_span(ray, from_, last, nest_Stack_Top(here), vec_V3_Greatest((*seen).Passed) > preview_faint);
+		let to = results.r0;
+		let steps = results.r1;
+		let step = (to - from_) / f32(max(steps, 1u));
+		for (var i = 0u; i < steps; i++) {
+			let p = (*ray).Origin + (*ray).Direction * (from_ + ((f32(i) + 0.5f) * step));
+			let results_2 = medium_Coefficients(p, nest_Stack_Top(here));
+			let scattering = results_2.r0;
+			let extinction = results_2.r1;
+			var added = results_2.r2;
+			var logical_and = false;
+			if !vec_V3_IsZero(scattering) {
+				logical_and = vec_V3_Greatest((*seen).Passed) > preview_faint;
+			}
+			if logical_and {
+				let call_result = -(*ray).Direction;
+				let call_result_2 = preview_scattered(p, call_result, scattering, here, d);
+				added = added + call_result_2;
+			}
+			let depth = extinction * step;
+			let kept = exp(-depth);
+			let mean = vec3<f32>(preview_meanKept(depth.x, kept.x), preview_meanKept(depth.y, kept.y), preview_meanKept(depth.z, kept.z));
+			(*seen).Medium = (*seen).Medium + (((*seen).Passed * added) * (mean * step));
+			(*seen).Passed = (*seen).Passed * kept;
+		}
+		from_ = to;
+	}
+}
+
+fn preview_meanDensity(v: u32, start: vec3<f32>, along: vec3<f32>, steps: u32) -> f32 {
+	let call_result = field_Local(v, start);
+	let call_result_2 = field_Local(v, along);
+	let call_result_3 = call_result_2 * (1.0f / f32(steps));
+	let first = call_result;
+	let step = call_result_3;
+	var sum = 0.0f;
+	for (var i = 0u; i < steps; i++) {
+		let call_result_4 = first + step * (f32(i) + 0.5f);
+		let call_result_5 = field_Density(v, call_result_4);
+		sum += call_result_5;
+	}
+	return sum / f32(steps);
+}
+
+fn preview_meanKept(depth: f32, kept: f32) -> f32 {
+	if depth < 0.02f {
+		return 1.0f - (depth * (0.5f - (depth * 0.16666667f)));
+	}
+	return (1.0f - kept) / depth;
+}
+
+fn preview_meet(ray: ptr<function, geometry_Ray>, hit: ptr<function, geometry_Hit>, here: ptr<function, nest_Stack>, d: ptr<function, preview_draws>, seen: ptr<function, preview_sight>) -> bool {
+	var point = geometry_Point();
+	var beyond = nest_Stack();
+	let call_result = nest_Cross(ray, hit, &point, here, &beyond);
+	if call_result == nest_Ignored {
+		let call_result_2 = geometry_Leave(&point, (*ray).Direction);
+		let value = beyond;
+		*here = value;
+		(*ray).Origin = call_result_2;
+		return true;
+	}
+	let view = scene_Preview_View();
+	let toViewer = -(*ray).Direction;
+	let call_result_3 = nest_IOR(here);
+	let call_result_4 = nest_IOR(&beyond);
+	let iorHere = call_result_3;
+	let iorBeyond = call_result_4;
+	var f = texture_Finish();
+	var s = bsdf_Surface();
+	texture_Read(hit, &point, &f);
+	bsdf_Dress(&point, &f, toViewer, iorHere, iorBeyond, false, &s);
+	let visible = ((s.Flags & table_Lambert) != 0u) || (s.Opacity > 0.0f);
+	let next = preview_onward(&s, toViewer);
+	var color = vec3<f32>();
+	if (!visible) || (view == table_MediumView) {
+	} else if view == table_NormalsView {
+		color = (s.Normal + vec3<f32>(1.0f)) * 0.5f;
+	} else if view == table_MasksView {
+		color = f.Masks;
+	} else {
+		var lit = preview_layers();
+		let call_result_5 = geometry_Leave(&point, s.Face);
+		preview_shade(&s, call_result_5, toViewer, *here, d, &lit);
+		if (view != table_CoatView) && (!next.Mirror) {
+			color = lit.Base;
+		}
+		if view != table_BaseView {
+			color = color + lit.Coat;
+		}
+	}
+	if view == table_FullView {
+		color = color + f.Emission * f.Alpha;
+	}
+	(*seen).Surface = (*seen).Surface + ((*seen).Passed * color);
+	if vec_V3_IsZero(next.Weight) || (visible && (view > table_MediumView)) {
+		return false;
+	}
+	(*seen).Passed = (*seen).Passed * next.Weight;
+	if !next.Mirror {
+		*here = beyond;
+		if view <= table_MediumView {
+			(*seen).Passed = (*seen).Passed * ((iorHere * iorHere) / (iorBeyond * iorBeyond));
+		}
+	}
+	let call_result_6 = geometry_Leave(&point, next.Direction);
+	let value_2 = next.Direction;
+	(*ray).Origin = call_result_6;
+	(*ray).Direction = value_2;
+	return true;
+}
+
+const preview_mostLamps = 32u;
+
+const preview_mostSurfaces = 32i;
+
+fn preview_onward(s: ptr<function, bsdf_Surface>, toViewer: vec3<f32>) -> preview_continuation {
+	var next = preview_continuation(-toViewer, vec3<f32>(), false);
+	if ((*s).Flags & table_Lambert) != 0u {
+		return next;
+	}
+	let call_result = bsdf_Unhindered(s);
+	next.Weight = call_result;
+	if ((*s).Transmission == 0.0f) && (((*s).Roughness > 0.0f) || ((*s).Metallic < 1.0f)) {
+		return next;
+	}
+	let results = bsdf_Facet(s, vec_Clamp(dot(toViewer, (*s).Normal), 0.0f, 1.0f));
+	let reflected = results.r0;
+	let transmitted = results.r1;
+	next.Weight = next.Weight + transmitted * ((*s).Opacity * (*s).Under);
+	if vec_V3_IsZero(next.Weight) {
+		next.Mirror = ((*s).Metallic == 1.0f) || ((*s).Transmission == 1.0f);
+		if !next.Mirror {
+			return next;
+		}
+		next.Weight = reflected * (*s).Under;
+	} else if vec_V3_IsZero(transmitted) || ((*s).Opacity < 0.5f) {
+		return next;
+	}
+	var event = bsdf_Sampled();
+	bsdf_Bounce(s, (*s).Normal, toViewer, !next.Mirror, &event);
+	let value = event.Direction;
+	let value_2 = dot(event.Direction, (*s).Face) > 0.0f;
+	next.Direction = value;
+	next.Mirror = value_2;
+	return next;
+}
+
+fn preview_opticalDepth(origin: vec3<f32>, direction: vec3<f32>, length_: f32, solid: u32, viewed: bool) -> vec3<f32> {
+	var depth = vec3<f32>();
+	let filling = medium_Filling(solid);
+	if filling != table_None {
+		depth = tables_Medium_Extinction_2(scene_Media_List(), filling * 15u) * min(length_, preview_endless);
+	}
+	if !feature_Volumes {
+		return depth;
+	}
+	var search = medium_NewSearch(origin, direction);
+	var i = medium_Search_Next(&search, 0.0f, length_);
+	for (; i != table_None; i = medium_Search_Next(&search, 0.0f, length_)) {
+		let index = i;
+		let v = (scene_Media_Volumes() * 4u) + (index * 113u);
+		let results = preview_chord(v, origin, direction, length_);
+		let enter = results.r0;
+		let leave = results.r1;
+		var logical_or = true;
+		if !(enter >= leave) {
+			let call_result = medium_Admits(v, solid, filling);
+			logical_or = !call_result;
+		}
+		if logical_or {
+			continue;
+		}
+		var density = 1.0f;
+		var logical_and = false;
+		if feature_Varying {
+			logical_and = tables_Volume_Varies(v) != 0u;
+		}
+		if logical_and {
+			var steps = tables_Volume_LightSteps(v);
+			if viewed {
+				steps = preview_viewSteps(tables_Volume_Steps(v));
+			} else if steps == 0u {
+				steps = preview_usualLightSteps;
+			}
+			density = preview_meanDensity(v, origin + direction * enter, direction * (leave - enter), steps);
+		}
+		depth = depth + tables_Volume_Extinction(v) * (density * (leave - enter));
+	}
+	return depth;
+}
+
+fn preview_plainCosine(normal: vec3<f32>) -> preview_Cosine {
+	let results = vec_V3_Tangents(normal);
+	let x = results.r0;
+	let y = results.r1;
+	return preview_Cosine(x, y, normal, 1.0f, 1.0f, 0.0f, 1.0f, 1.0f);
+}
+
+const preview_pointEmitter = 2u;
+
+const preview_polygonSamples = 16.0f;
+
+fn preview_radiance(ray: ptr<function, geometry_Ray>, d: ptr<function, preview_draws>) -> vec3<f32> {
+	let view = scene_Preview_View();
+	var here = nest_Stack(scene_Job_Camera_Inside_0(), scene_Job_Camera_Inside_1(), scene_Job_Camera_Inside_2(), scene_Job_Camera_Inside_3());
+	if feature_Probe {
+		here = nest_Around((*ray).Origin);
+	}
+	var seen = preview_sight(vec3<f32>(), vec3<f32>(), vec3<f32>(1.0f));
+	let heading = (*ray).Direction;
+	for (var counter = 0i; counter < preview_mostSurfaces; counter++) {
+		var hit = geometry_Hit();
+		geometry_Cast(ray, false, &hit);
+		(*d).Rays += 1u;
+		if hit.Object == table_None {
+			hit.T = vec_Far;
+		}
+		if feature_Lamps && (view == table_FullView) {
+			let call_result = nest_Stack_Top(here);
+			let call_result_2 = preview_lampsAlong(ray, hit.T, call_result);
+			let call_result_3 = seen.Passed * call_result_2;
+			let call_result_4 = seen.Surface + call_result_3;
+			seen.Surface = call_result_4;
+		}
+		if feature_Media && (view <= table_MediumView) {
+			preview_march(ray, hit.T, here, d, &seen);
+		}
+		if hit.Object == table_None {
+			if view == table_FullView {
+				seen.Surface = seen.Surface + (seen.Passed * preview_backdrop((*ray).Direction, dot((*ray).Direction, heading) > 0.999999f));
+			}
+			break;
+		}
+		let call_result_5 = preview_meet(ray, &hit, &here, d, &seen);
+		if !call_result_5 {
+			break;
+		}
+	}
+	if view == table_MediumView {
+		return seen.Medium;
+	}
+	return seen.Medium + seen.Surface;
+}
+
+const preview_rectangleEmitter = 3u;
+
+fn preview_sampled(s_given: bsdf_Surface, toViewer: vec3<f32>, e: ptr<function, preview_emitter>, d: ptr<function, preview_draws>) -> preview_layers {
+	var s = s_given;
+	let polygon = feature_MonteCarlo && ((*e).Kind >= preview_rectangleEmitter);
+	var count = 32u;
+	if !polygon {
+		let value = preview_widened(s.Roughness, (*e).Spread);
+		let value_2 = preview_widened(s.CoatRoughness, (*e).Spread);
+		count = 1u;
+		s.Roughness = value;
+		s.CoatRoughness = value_2;
+	}
+	var out = preview_layers();
+	var s_copy = (*d).Random;
+	let call_result = random_Stream_Pair(&s_copy);
+	(*d).Random = s_copy;
+	var u = call_result;
+	let limit = count;
+	for (var i = 0u; i < limit; i++) {
+		var toLight = (*e).Direction;
+		var lightDensity = 1.0f;
+		if polygon {
+			if (i & 1u) == 0u {
+				u = vec2<f32>(preview_fraction(u.x + 0.7548777f), preview_fraction(u.y + 0.5698403f));
+				let call_result_2 = preview_emitter_target(e, u);
+				toLight = normalize(call_result_2);
+			} else {
+				var event = bsdf_Sampled();
+				var s_copy_2 = (*d).Random;
+				let call_result_3 = random_Stream_Next(&s_copy_2);
+				(*d).Random = s_copy_2;
+				bsdf_Sample(&s, toViewer, call_result_3, u, &event);
+				if event.Kind != bsdf_Scattered {
+					continue;
+				}
+				toLight = event.Direction;
+			}
+			lightDensity = preview_emitter_density(e, toLight, (i & 1u) == 0u);
+		}
+		if (lightDensity == 0.0f) || (dot(toLight, s.Face) <= 0.0f) {
+			continue;
+		}
+		let results = bsdf_Evaluate(&s, toViewer, toLight);
+		var value_3 = results.r0;
+		let surfaceDensity = results.r1;
+		var weight = 1.0f;
+		if polygon {
+			weight = 1.0f / (preview_polygonSamples * (lightDensity + surfaceDensity));
+		}
+		if feature_Glossy && ((s.Flags & table_Lambert) == 0u) {
+			let results_2 = bsdf_CoatLobe(&s, toViewer, toLight);
+			let coat = results_2.r0;
+			value_3 = max((value_3 - vec3<f32>(coat * s.Opacity)), vec3<f32>());
+			out.Coat = out.Coat + vec3<f32>((coat * s.Opacity) * weight);
+		}
+		out.Base = out.Base + value_3 * weight;
+	}
+	return out;
+}
+
+fn preview_scattered(p: vec3<f32>, toViewer: vec3<f32>, scattering: vec3<f32>, here: nest_Stack, d: ptr<function, preview_draws>) -> vec3<f32> {
+	var chosen = 0xffffffffu;
+	var strength = scattering;
+	if feature_Anisotropic {
+		let call_result = nest_Stack_Top(here);
+		var s_copy = (*d).Random;
+		let call_result_2 = random_Stream_Next(&s_copy);
+		(*d).Random = s_copy;
+		let call_result_3 = medium_Pick(p, call_result, call_result_2);
+		chosen = call_result_3.r0;
+		strength = call_result_3.r1;
+	}
+	var sum = vec3<f32>();
+	let limit = preview_emitterCount();
+	for (var i = 0u; i < limit; i++) {
+		var e = preview_emitter();
+		let call_result_4 = nest_Stack_Top(here);
+		let call_result_5 = preview_findEmitter(i, p, call_result_4, d, &e);
+		if !call_result_5 {
+			continue;
+		}
+		var share = vec3<f32>(0.07957747f);
+		if e.Kind == preview_skyEmitter {
+			share = scene_Preview_MeanSky();
+		} else if feature_Anisotropic && (chosen != table_None) {
+			share = medium_Phase(chosen, -e.Direction, toViewer);
+		}
+		if e.Kind >= preview_rectangleEmitter {
+			let call_result_6 = preview_emitter_solidAngle(&e);
+			share = share * call_result_6;
+		} else if feature_Punctual {
+			share = share * (2.0f / (1.0f + sqrt(max(0.0f, 1.0f - (e.Spread * e.Spread)))));
+		}
+		var aim = e.Direction * e.Distance;
+		if feature_Shafts {
+			aim = preview_emitter_target(&e, (*d).Light);
+		}
+		let call_result_7 = preview_arriving(p, here, &e, aim, feature_Shafts, d);
+		let call_result_8 = share * call_result_7;
+		sum = sum + call_result_8;
+	}
+	return sum * strength;
+}
+
+fn preview_shade(s: ptr<function, bsdf_Surface>, p: vec3<f32>, toViewer: vec3<f32>, here: nest_Stack, d: ptr<function, preview_draws>, lit: ptr<function, preview_layers>) {
+	var outlook = bsdf_Outlook();
+	if feature_Glossy && (((*s).Flags & table_Lambert) == 0u) {
+		let value = max((*s).Roughness, preview_leastRoughness);
+		let value_2 = max((*s).CoatRoughness, preview_leastRoughness);
+		(*s).Roughness = value;
+		(*s).CoatRoughness = value_2;
+		outlook = bsdf_Look(s, toViewer);
+	}
+	let limit = preview_emitterCount();
+	for (var i = 0u; i < limit; i++) {
+		var e = preview_emitter();
+		let call_result = nest_Stack_Top(here);
+		let call_result_2 = preview_findEmitter(i, p, call_result, d, &e);
+		if !call_result_2 {
+			continue;
+		}
+		var aim = preview_emitter_target(&e, (*d).Light);
+		if e.Kind >= preview_rectangleEmitter {
+			aim = preview_emitter_raised(&e, aim, (*s).Face);
+		}
+		if (e.Kind != preview_skyEmitter) && (dot(aim, (*s).Face) <= 0.0f) {
+			continue;
+		}
+		let strength = preview_arriving(p, here, &e, aim, true, d);
+		if vec_V3_IsZero(strength) {
+			continue;
+		}
+		var share = preview_layers();
+		if (feature_MonteCarlo && (e.Kind >= preview_rectangleEmitter)) || (feature_Punctual && ((e.Kind == preview_sunEmitter) || (e.Kind == preview_pointEmitter))) {
+			share = preview_sampled(*s, toViewer, &e, d);
+		} else {
+			share = preview_fitted(s, &outlook, toViewer, &e);
+		}
+		let value_3 = (*lit).Base + (share.Base * strength);
+		let value_4 = (*lit).Coat + (share.Coat * strength);
+		(*lit).Base = value_3;
+		(*lit).Coat = value_4;
+	}
+}
+
+struct preview_sight {
+	Medium: vec3<f32>,
+	Surface: vec3<f32>,
+	Passed: vec3<f32>,
+}
+
+const preview_skyEmitter = 0u;
+
+fn preview_span(ray: ptr<function, geometry_Ray>, from_: f32, end: f32, solid: u32, lit: bool) -> preview_span_results {
+	var to = 0.0f;
+	var steps = 0u;
+	to = end;
+	var pace = 0.0f;
+	let filling = medium_Filling(solid);
+	if filling != table_None {
+		pace = 1.0f / end;
+		let own = (scene_Media_List() * 4u) + (filling * 15u);
+		var logical_and = false;
+		if lit {
+			logical_and = !vec_V3_IsZero(tables_Medium_Scattering(own));
+		}
+		if logical_and {
+			let stretch = from_ + (1.0f / vec_V3_Greatest(tables_Medium_Extinction(own)));
+			let value = min(end, from_ + stretch);
+			let value_2 = f32(preview_viewSteps(0u)) * max(1.0f / end, 0.25f / stretch);
+			to = value;
+			pace = value_2;
+		}
+	}
+	if feature_Volumes {
+		var search = medium_NewSearch((*ray).Origin, (*ray).Direction);
+		var i = medium_Search_Next(&search, from_, to);
+		for (; i != table_None; i = medium_Search_Next(&search, from_, to)) {
+			let index = i;
+			let v = (scene_Media_Volumes() * 4u) + (index * 113u);
+			let results = preview_chord(v, (*ray).Origin, (*ray).Direction, end);
+			let enter = results.r0;
+			let leave = results.r1;
+			var logical_or = true;
+			if !((enter >= leave) || (leave <= from_)) {
+				let call_result = medium_Admits(v, solid, filling);
+				logical_or = !call_result;
+			}
+			if logical_or {
+				continue;
+			}
+			if enter > from_ {
+				to = min(to, enter);
+			} else {
+				let value_3 = min(to, leave);
+				let value_4 = max(pace, f32(preview_viewSteps(tables_Volume_Steps(v))) / (leave - enter));
+				to = value_3;
+				pace = value_4;
+			}
+		}
+	}
+	if pace == 0.0f {
+		return preview_span_results(to, 0u);
+	}
+	return preview_span_results(to, max(1u, u32(((to - from_) * pace) + 0.99f)));
+}
+
+struct preview_span_results {
+	r0: f32,
+	r1: u32,
+}
+
+fn preview_straightThrough(s: ptr<function, bsdf_Surface>, toViewer: vec3<f32>) -> vec3<f32> {
+	if ((*s).Flags & table_Lambert) != 0u {
+		return vec3<f32>();
+	}
+	let cosine = min(abs(dot(toViewer, (*s).Normal)), 1.0f);
+	if ((*s).Flags & table_Boundary) != 0u {
+		(*s).Eta = max((*s).Eta, 1.0f / (*s).Eta);
+	}
+	if ((*s).Flags & table_Plain) != 0u {
+		return (*s).Color * (1.0f - bsdf_Fresnel(cosine, (*s).Eta));
+	}
+	let results = bsdf_Facet(s, cosine);
+	let transmitted = results.r1;
+	let call_result = bsdf_Unhindered(s);
+	return call_result + transmitted * ((*s).Opacity * (*s).Under);
+}
+
+const preview_sunEmitter = 1u;
+
+const preview_triangleEmitter = 4u;
+
+const preview_usualLightSteps = 4u;
+
+const preview_usualSteps = 20u;
+
+fn preview_viewSteps(own: u32) -> u32 {
+	if scene_Preview_Steps() > 0u {
+		return scene_Preview_Steps();
+	}
+	if own > 0u {
+		return own;
+	}
+	return preview_usualSteps;
+}
+
+fn preview_widened(roughness: f32, spread: f32) -> f32 {
+	let alpha = roughness * roughness;
+	return min(1.0f, sqrt(sqrt((alpha * alpha) + ((spread * spread) * 0.11111111f))));
+}
+
 fn random_Hash(x: u32) -> u32 {
 	var h = (x ^ (x >> 16u)) * 0x7feb352du;
 	h = (h ^ (h >> 15u)) * 0x846ca68bu;
@@ -7869,6 +9154,26 @@ fn scene_Job_Camera_Inside() -> array<u32, 4> {
 	let q41 = scene_buffer[41u];
 	let q42 = scene_buffer[42u];
 	return array<u32, 4>(q41.z, q41.w, q42.x, q42.y);
+}
+
+fn scene_Job_Camera_Inside_0() -> u32 {
+	let q41 = scene_buffer[41u];
+	return q41.z;
+}
+
+fn scene_Job_Camera_Inside_1() -> u32 {
+	let q41 = scene_buffer[41u];
+	return q41.w;
+}
+
+fn scene_Job_Camera_Inside_2() -> u32 {
+	let q42 = scene_buffer[42u];
+	return q42.x;
+}
+
+fn scene_Job_Camera_Inside_3() -> u32 {
+	let q42 = scene_buffer[42u];
+	return q42.y;
 }
 
 fn scene_Job_Camera_LensRadius() -> f32 {
@@ -8175,6 +9480,46 @@ fn scene_Media_Voxels_length() -> u32 {
 	return q24.w;
 }
 
+fn scene_Preview_Blurred() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.z;
+}
+
+fn scene_Preview_Blurred_length() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.w;
+}
+
+fn scene_Preview_Centred() -> u32 {
+	let q46 = scene_buffer[46u];
+	return q46.x;
+}
+
+fn scene_Preview_Cosines() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.x;
+}
+
+fn scene_Preview_Cosines_length() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.y;
+}
+
+fn scene_Preview_MeanSky() -> vec3<f32> {
+	let q46 = scene_buffer[46u];
+	return vec3<f32>(bitcast<f32>(q46.y), bitcast<f32>(q46.z), bitcast<f32>(q46.w));
+}
+
+fn scene_Preview_Steps() -> u32 {
+	let q45 = scene_buffer[45u];
+	return q45.w;
+}
+
+fn scene_Preview_View() -> u32 {
+	let q45 = scene_buffer[45u];
+	return q45.z;
+}
+
 fn scene_Refractors_Bodies() -> u32 {
 	let q25 = scene_buffer[25u];
 	return q25.z;
@@ -8422,7 +9767,17 @@ const table_AlongRay = 0u;
 
 const table_BaseColorSlot = 0u;
 
+const table_BaseView = 4u;
+
 const table_Blocks = 16u;
+
+const table_BlurColumns = 48.0f;
+
+const table_BlurColumns_2 = 48u;
+
+const table_BlurRows = 24.0f;
+
+const table_BlurRows_2 = 24u;
 
 const table_Boundary = 4u;
 
@@ -8438,9 +9793,13 @@ const table_CoatRoughnessSlot = 7u;
 
 const table_CoatSlot = 6u;
 
+const table_CoatView = 5u;
+
 const table_Colored = 128u;
 
 const table_Connectable = 8u;
+
+const table_CosineSide = 32u;
 
 struct table_Counters {
 	Paths: u32,
@@ -8510,9 +9869,20 @@ const table_FieldGlow = 3u;
 
 const table_FilamentField = 3u;
 
+struct table_FittedCosine {
+	Pull: f32,
+	Along: f32,
+	Across: f32,
+	Skew: f32,
+	Albedo: f32,
+	Gain: f32,
+}
+
 const table_Flattened = 0u;
 
 const table_FloatTexels = 1u;
+
+const table_FullView = 0u;
 
 const table_GlowLight = 5u;
 
@@ -8528,6 +9898,10 @@ const table_Lambert = 1u;
 
 const table_LeastRoughness = 0.03f;
 
+const table_MasksView = 3u;
+
+const table_MediumView = 1u;
+
 const table_MetallicRoughnessSlot = 1u;
 
 const table_NearestTexel = 4u;
@@ -8542,6 +9916,8 @@ const table_None = 0xffffffffu;
 
 const table_NormalSlot = 8u;
 
+const table_NormalsView = 2u;
+
 const table_Orthographic = 1u;
 
 const table_OverHalf = 2u;
@@ -8555,6 +9931,8 @@ const table_Plain = 2u;
 const table_Planar = 3u;
 
 const table_PointLight = 2u;
+
+const table_PreviewChannels = 4u;
 
 const table_ProfileField = 6u;
 
@@ -8871,6 +10249,30 @@ fn tables_Field_Stretch_Y(word: u32) -> f32 {
 	return bitcast<f32>(tables_buffer[(word + 2u) >> 2u][(word + 2u) & 3u]);
 }
 
+fn tables_FittedCosine_Across(word: u32) -> f32 {
+	return bitcast<f32>(tables_buffer[(word + 2u) >> 2u][(word + 2u) & 3u]);
+}
+
+fn tables_FittedCosine_Albedo(word: u32) -> f32 {
+	return bitcast<f32>(tables_buffer[(word + 4u) >> 2u][(word + 4u) & 3u]);
+}
+
+fn tables_FittedCosine_Along(word: u32) -> f32 {
+	return bitcast<f32>(tables_buffer[(word + 1u) >> 2u][(word + 1u) & 3u]);
+}
+
+fn tables_FittedCosine_Gain(word: u32) -> f32 {
+	return bitcast<f32>(tables_buffer[(word + 5u) >> 2u][(word + 5u) & 3u]);
+}
+
+fn tables_FittedCosine_Pull(word: u32) -> f32 {
+	return bitcast<f32>(tables_buffer[word >> 2u][word & 3u]);
+}
+
+fn tables_FittedCosine_Skew(word: u32) -> f32 {
+	return bitcast<f32>(tables_buffer[(word + 3u) >> 2u][(word + 3u) & 3u]);
+}
+
 fn tables_Frame_Scale(word: u32) -> f32 {
 	return bitcast<f32>(tables_buffer[(word + 12u) >> 2u][(word + 12u) & 3u]);
 }
@@ -9004,6 +10406,21 @@ fn tables_Light_ConeScale(quad: u32) -> f32 {
 fn tables_Light_Direction(quad: u32) -> vec3<f32> {
 	let q1 = tables_buffer[quad + 1u];
 	return vec3<f32>(bitcast<f32>(q1.x), bitcast<f32>(q1.y), bitcast<f32>(q1.z));
+}
+
+fn tables_Light_Direction_X(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.x);
+}
+
+fn tables_Light_Direction_Y(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.y);
+}
+
+fn tables_Light_Direction_Z(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.z);
 }
 
 fn tables_Light_EdgeU(quad: u32) -> vec3<f32> {
@@ -9263,6 +10680,10 @@ fn tables_Medium_Emission(word: u32) -> vec3<f32> {
 
 fn tables_Medium_Extinction(word: u32) -> vec3<f32> {
 	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 4u) >> 2u][(word + 4u) & 3u]), bitcast<f32>(tables_buffer[(word + 5u) >> 2u][(word + 5u) & 3u]), bitcast<f32>(tables_buffer[(word + 6u) >> 2u][(word + 6u) & 3u]));
+}
+
+fn tables_Medium_Extinction_2(quad: u32, word: u32) -> vec3<f32> {
+	return vec3<f32>(bitcast<f32>(tables_buffer[quad + ((word + 4u) >> 2u)][(word + 4u) & 3u]), bitcast<f32>(tables_buffer[quad + ((word + 5u) >> 2u)][(word + 5u) & 3u]), bitcast<f32>(tables_buffer[quad + ((word + 6u) >> 2u)][(word + 6u) & 3u]));
 }
 
 fn tables_Medium_FirstLobe(word: u32) -> u32 {
@@ -9690,6 +11111,10 @@ fn tables_Volume_High_Z(word: u32) -> f32 {
 	return bitcast<f32>(tables_buffer[(word + 14u) >> 2u][(word + 14u) & 3u]);
 }
 
+fn tables_Volume_LightSteps(word: u32) -> u32 {
+	return tables_buffer[(word + 112u) >> 2u][(word + 112u) & 3u];
+}
+
 fn tables_Volume_Low(word: u32) -> vec3<f32> {
 	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 9u) >> 2u][(word + 9u) & 3u]), bitcast<f32>(tables_buffer[(word + 10u) >> 2u][(word + 10u) & 3u]), bitcast<f32>(tables_buffer[(word + 11u) >> 2u][(word + 11u) & 3u]));
 }
@@ -9720,6 +11145,10 @@ fn tables_Volume_Scattering(word: u32) -> vec3<f32> {
 
 fn tables_Volume_Sharpness(word: u32) -> f32 {
 	return bitcast<f32>(tables_buffer[(word + 30u) >> 2u][(word + 30u) & 3u]);
+}
+
+fn tables_Volume_Steps(word: u32) -> u32 {
+	return tables_buffer[(word + 111u) >> 2u][(word + 111u) & 3u];
 }
 
 fn tables_Volume_ToWorld_X(word: u32) -> vec3<f32> {
@@ -10274,6 +11703,10 @@ fn triangles_Triangle_Rows_2_Tag(quad: u32) -> u32 {
 fn triangles_Triangle_Rows_Corners(quad: u32) -> vec3<f32> {
 	let q0 = triangles_buffer[quad];
 	return vec3<f32>(bitcast<f32>(q0.x), bitcast<f32>(q0.y), bitcast<f32>(q0.z));
+}
+
+fn vec_Acos(x: f32) -> f32 {
+	return vec_Atan2(sqrt(max(0.0f, (1.0f - x) * (1.0f + x))), x);
 }
 
 fn vec_Affine_Point(m: u32, p: vec3<f32>) -> vec3<f32> {

@@ -75,7 +75,8 @@ func findEmitter(sc *table.Scene, i uint32, p vec.V3, solid uint32, d *draws, e 
 		e.Kind, e.Spread = pointEmitter, l.Radius/e.Distance
 		e.Strength = e.Strength.Scale(light.Falloff(sc, index, p, e.Direction) / (e.Distance * e.Distance))
 		if l.Size > 0 {
-			e.Strength = e.Strength.Scale(0.25 * l.Size)
+			// A sphere's light sets out, on average, two thirds of its radius nearer than its centre.
+			e.Strength, e.Distance = e.Strength.Scale(0.25*l.Size), e.Distance-l.Radius*(2.0/3)
 		}
 		return e.Spread < 1 && !e.Strength.IsZero()
 	}

@@ -167,6 +167,9 @@ func scattered(sc *table.Scene, p, toViewer, scattering vec.V3, here nest.Stack,
 		}
 		if e.Kind >= rectangleEmitter {
 			share = share.Scale(e.solidAngle())
+		} else if sc.Features.Punctual {
+			// A disc's solid angle over its projection.
+			share = share.Scale(2 / (1 + vec.Sqrt(max(0, 1-e.Spread*e.Spread))))
 		}
 		aim := e.Direction.Scale(e.Distance)
 		if sc.Features.Shafts {
