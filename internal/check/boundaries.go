@@ -69,7 +69,7 @@ func checkTouching(l *lab) {
 	pool := func(floor float64) trial {
 		return trial{Scene: stage(sun(30, 0.53), layer(solid(waterIOR, absorbing(0.2)), floor, 0), tile(lambert(0.6), down, 200), radiance(up, down))}
 	}
-	l.compare("a pool on its floor", pool(-1), pool(-1.5), usual)
+	l.compare("a pool on its floor", pool(-1), pool(-1.5), paired)
 
 	a, b := hg(scene.RGB(0.5, 0.3, 0.1), 0.6), hg(scene.RGB(0.1, 0.4, 0.6), -0.2)
 	lit := func(media ...*scene.Medium) trial {
@@ -80,7 +80,7 @@ func checkTouching(l *lab) {
 		return trial{Scene: s}
 	}
 	l.compare("two fogs are one with both lobes", lit(&scene.Medium{Lobes: []scene.Lobe{a}}, &scene.Medium{Lobes: []scene.Lobe{b}}),
-		lit(&scene.Medium{Lobes: []scene.Lobe{a, b}}), usual)
+		lit(&scene.Medium{Lobes: []scene.Lobe{a, b}}), paired)
 }
 
 func checkWetTile(l *lab) {

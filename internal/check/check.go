@@ -31,6 +31,7 @@ type Row struct {
 	Name               string
 	Expected, Measured float64
 	StdErr             float64 // from independent replicas
+	Paths              int
 	Allowance          float64 // beyond the noise
 	NoiseLimit         float64 // the largest StdErr at which the row says anything
 }
@@ -54,7 +55,7 @@ func (r Row) Passed() bool {
 }
 
 func (r Row) String() string {
-	return fmt.Sprintf("%s: expected %.6g, measured %.6g, error %+.3f%% ± %.3f%%", r.Name, r.Expected, r.Measured, 100*r.Deviation(), 100*r.Noise())
+	return fmt.Sprintf("%s: expected %.6g, measured %.6g, error %+.3f%% ± %.3f%% from %d paths", r.Name, r.Expected, r.Measured, 100*r.Deviation(), 100*r.Noise(), r.Paths)
 }
 
 // Run runs the check on a device. A non-finite sample or a cut path adds a row that fails.

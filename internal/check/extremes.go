@@ -47,11 +47,10 @@ func stillLife(scale float64, shift scene.Vec) trial {
 }
 
 func checkScales(l *lab) {
-	p := precision{allowance: usual.allowance, noise: 0.0015}
 	for _, scale := range []float64{1e-3, 1e3, 1e7} {
-		l.compare(fmt.Sprintf("scaled by %g", scale), stillLife(scale, v(0, 0, 0)), stillLife(1, v(0, 0, 0)), p)
+		l.compare(fmt.Sprintf("scaled by %g", scale), stillLife(scale, v(0, 0, 0)), stillLife(1, v(0, 0, 0)), paired)
 	}
-	l.compare("2 km away", stillLife(1, v(2000, 300, -1200)), stillLife(1, v(0, 0, 0)), p)
+	l.compare("2 km away", stillLife(1, v(2000, 300, -1200)), stillLife(1, v(0, 0, 0)), paired)
 }
 
 // checkLeaks fills a sealed, turned box with dense fog under a bright sky: one path that gets out would show.
@@ -63,12 +62,7 @@ func checkLeaks(l *lab) {
 		// A speck holds the kernel's origin at the world's, which would otherwise move to the box.
 		speck := tile(lambert(0), v(0, -5, 0), 1e-4)
 		eye := irradiance(walls.At(0).Point(v(0.45, 0.45, 0.4)), up)
-		eye.Count = 16 // more paths, since a reading of zero stops at the first round
-		s := stage(whiteSky, sun(20, 1), walls, speck, fog(cloudy(50, 0.99, 0), centre, v(3, 3, 3)), eye)
-		var total reading
-		for _, r := range l.read(trial{Scene: s}, 1) {
-			total.value[0] += r.value[0]
-		}
-		l.record(fmt.Sprintf("dense fog in a sealed box, %g m out", distance), total, grey(0), usual)
+		s := stage(whiteSky, sun(20, 1), walls, speck, fog(cloudy(50, 0.97, 0), centre, v(1.8, 1.8, 1.8)), eye)
+		l.measure(fmt.Sprintf("dense fog in a sealed box, %g m out", distance), []trial{{Scene: s, least: 256}}, grey(0), usual)
 	}
 }

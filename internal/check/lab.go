@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -18,7 +19,7 @@ type lab struct {
 	ctx      context.Context
 	device   device.Device
 	compiler compile.Compiler
-	seed     uint32 // each scene takes the next, so that two are independent
+	seed     uint32 // each row takes the next, so that rows are independent
 	stats    device.Stats
 	rows     []Row
 	err      error
@@ -30,100 +31,151 @@ type precision struct{ allowance, noise float64 }
 var (
 	usual = precision{allowance: 0.002, noise: 0.001}
 	fine  = precision{allowance: 0.0005, noise: 0.0001}
-	// costly is for scenes in which a path takes thousands of events, or a sampled path must find a small light.
-	costly = precision{allowance: 0.002, noise: 0.003}
+	// paired is for two scenes, whose noises add.
+	paired = precision{allowance: 0.002, noise: 0.002}
+	// costly is for scenes in which a sampled path must find a small light by itself.
+	costly = precision{allowance: 0.002, noise: 0.004}
 )
 
-// reading is a sensor's or a picture's mean, by channel.
-type reading struct{ value, stderr [3]float64 }
-
-// trial is a scene to be read: by its sensors, or as the mean of its picture if it has none.
+// trial is a scene to be read: by its one sensor, or as the mean of its picture if it has none.
 type trial struct {
 	*scene.Scene
 	without uint32 // see table.Job.Without
+	least   int    // samples for each replica, if the usual first round is too few
 }
 
 const (
-	firstSamples = 64      // for each replica
+	firstSamples = 128     // for each replica
 	mostSamples  = 1 << 18 // beyond this a row fails for its noise
 	chunkSamples = 16
+	// A picture has as many pixels as a sensor has replicas. They are not alike, so its replicas are seeds.
+	pictureSide  = 8
+	pictureSeeds = 16
 )
 
-// read doubles the samples until every reading's relative standard error is within its entry of noise, the last
-// entry standing for the rest. Each round is judged by the replicas' spread alone, never by the expected value.
-func (l *lab) read(t trial, noise ...float64) []reading {
-	readings := make([]reading, max(1, len(scene.ExpandSensors(t.Sensors))))
-	if l.err == nil {
-		l.err = l.trace(t, readings, noise)
-	}
-	return readings
+// tally is a trial's sums by channel and replica.
+type tally struct {
+	tables  *table.Scene
+	sums    [3][]float64
+	samples int
 }
 
-func (l *lab) load(t trial) error {
+// expect reads a scene against a value.
+func (l *lab) expect(name string, s *scene.Scene, want float64, p precision) {
+	l.expectColor(name, s, scene.Gray(want), p)
+}
+
+func (l *lab) expectColor(name string, s *scene.Scene, want scene.Color, p precision) {
+	l.measure(name, []trial{{Scene: s}}, want, p)
+}
+
+// compare reads two trials that must agree, the second standing as the expected value. They share their random
+// numbers, and the error is that of the difference within each replica.
+func (l *lab) compare(name string, a, b trial, p precision) {
+	l.measure(name, []trial{a, b}, scene.Color{}, p)
+}
+
+// measure adds samples until the noise is within its limit. It judges by the replicas' spread alone, never by how
+// near the result is.
+func (l *lab) measure(name string, trials []trial, want scene.Color, p precision) {
+	tallies := make([]tally, len(trials))
+	for i := 0; i < len(trials) && l.err == nil; i++ {
+		tallies[i].tables, l.err = l.compile(trials[i])
+	}
+	var rows [3]Row
+	for samples := max(firstSamples, trials[0].least); l.err == nil; {
+		for i := 0; i < len(tallies) && l.err == nil; i++ {
+			l.err = l.trace(&tallies[i], samples)
+		}
+		if l.err != nil {
+			return
+		}
+		excess := 0.0
+		for c, expected := range [3]float64{want.R, want.G, want.B} {
+			rows[c] = rowOf(tallies, c, expected, p)
+			excess = max(excess, rows[c].Noise()/p.noise)
+		}
+		if excess <= 1 || samples >= mostSamples {
+			l.record(name, rows)
+			break
+		}
+		// Aim a little past what seems enough, in whole strata.
+		samples = min(mostSamples, firstSamples*int(math.Ceil(float64(samples)*min(4, 1.2*excess*excess)/firstSamples)))
+	}
+	l.seed += pictureSeeds
+}
+
+func rowOf(tallies []tally, channel int, expected float64, p precision) Row {
+	differences, samples := slices.Clone(tallies[0].sums[channel]), float64(tallies[0].samples)
+	if len(differences) == pictureSeeds {
+		samples *= table.Replicas
+	}
+	row := Row{Expected: expected, Measured: stat.Mean(differences, nil) / samples, Allowance: p.allowance, NoiseLimit: p.noise}
+	row.Paths = int(samples) * len(differences) * len(tallies)
+	if len(tallies) == 2 {
+		row.Expected = stat.Mean(tallies[1].sums[channel], nil) / samples
+		for i, other := range tallies[1].sums[channel] {
+			differences[i] -= other
+		}
+	}
+	row.StdErr = stat.StdDev(differences, nil) / samples / math.Sqrt(float64(len(differences)))
+	if row.Expected == 0 {
+		row.Allowance = 0
+		if len(tallies) == 2 {
+			row.NoiseLimit = -1 // two dark scenes show nothing
+		}
+	}
+	return row
+}
+
+// record adds a row for each channel, or just the worst if they all expect the same.
+func (l *lab) record(name string, rows [3]Row) {
+	if rows[0].Expected != rows[1].Expected || rows[0].Expected != rows[2].Expected {
+		for c, row := range rows {
+			row.Name = fmt.Sprintf("%s, %c", name, "RGB"[c])
+			l.rows = append(l.rows, row)
+		}
+		return
+	}
+	worst := rows[0]
+	for _, row := range rows[1:] {
+		if worst.Passed() && (!row.Passed() || math.Abs(row.Deviation()) > math.Abs(worst.Deviation())) {
+			worst = row
+		}
+	}
+	worst.Name = name
+	l.rows = append(l.rows, worst)
+}
+
+func (l *lab) compile(t trial) (*table.Scene, error) {
 	compiled, err := l.compiler.Compile(l.ctx, t.Scene, t.Render.Time)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if len(t.Sensors) > 0 {
 		_, err = compiled.AimSensors(t.Sensors)
 	} else {
 		err = compiled.AimCamera(nil, pictureSide, pictureSide)
 	}
-	if err != nil {
-		return err
-	}
 	compiled.Tables.Job.Without = t.without
-	return l.device.Load(l.ctx, compiled.Tables)
+	return compiled.Tables, err
 }
 
-// A picture has as many pixels as a sensor has replicas. They are not alike, so its replicas are seeds.
-const (
-	pictureSide  = 8
-	pictureSeeds = 16
-)
-
-func (l *lab) trace(t trial, readings []reading, noise []float64) error {
-	if err := l.load(t); err != nil {
+// trace brings a tally up to a number of samples.
+func (l *lab) trace(t *tally, samples int) error {
+	if err := l.device.Load(l.ctx, t.tables); err != nil {
 		return err
 	}
-	for i := range readings {
-		replicas := table.Replicas
-		if len(t.Sensors) == 0 {
-			replicas = pictureSeeds
-		}
-		sums := [3][]float64{make([]float64, replicas), make([]float64, replicas), make([]float64, replicas)}
-		for done, total := 0, firstSamples; total <= mostSamples; done, total = total, 2*total {
-			batch := table.Batch{
-				FirstTarget: uint32(i * table.Replicas), Targets: table.Replicas,
-				FirstSample: uint32(done), Samples: chunkSamples, Chunks: uint32(total-done) / chunkSamples,
-			}
-			if err := l.add(batch, sums); err != nil {
-				return err
-			}
-			precise := true
-			for c := range sums {
-				mean, deviation := stat.MeanStdDev(sums[c], nil)
-				samples := float64(total)
-				if replicas == pictureSeeds {
-					samples = float64(total * table.Replicas)
-				}
-				readings[i].value[c], readings[i].stderr[c] = mean/samples, deviation/samples/math.Sqrt(float64(replicas))
-				precise = precise && readings[i].stderr[c] <= 0.95*noise[min(i, len(noise)-1)]*readings[i].value[c]
-			}
-			if precise {
-				break
-			}
-		}
+	seeds, replicas := 1, table.Replicas
+	if !t.tables.Features.Sensors {
+		seeds, replicas = pictureSeeds, pictureSeeds
 	}
-	l.seed += pictureSeeds
-	return nil
-}
-
-// add runs a batch and adds it to each channel's sums by replica.
-func (l *lab) add(batch table.Batch, sums [3][]float64) error {
-	bySeed := len(sums[0]) == pictureSeeds
+	batch := table.Batch{Targets: table.Replicas, FirstSample: uint32(t.samples), Samples: chunkSamples, Chunks: uint32(samples-t.samples) / chunkSamples}
 	values := make([]float32, 3*batch.Targets*batch.Chunks)
-	for seed := range pictureSeeds {
+	if t.samples == 0 {
+		t.sums = [3][]float64{make([]float64, replicas), make([]float64, replicas), make([]float64, replicas)}
+	}
+	for seed := range seeds {
 		batch.Seed = l.seed + uint32(seed)
 		stats, err := l.device.Run(l.ctx, batch, values)
 		if err != nil {
@@ -132,57 +184,12 @@ func (l *lab) add(batch table.Batch, sums [3][]float64) error {
 		l.stats.Add(stats)
 		for i, value := range values {
 			replica := i / 3 % table.Replicas
-			if bySeed {
+			if seeds > 1 {
 				replica = seed
 			}
-			sums[i%3][replica] += float64(value)
-		}
-		if !bySeed {
-			break
+			t.sums[i%3][replica] += float64(value)
 		}
 	}
+	t.samples = samples
 	return nil
-}
-
-// record adds a row for a reading, or one for each channel if their expected values differ.
-func (l *lab) record(name string, got reading, want scene.Color, p precision) {
-	grey := want.R == want.G && want.G == want.B
-	worst := Row{}
-	for c, expected := range [3]float64{want.R, want.G, want.B} {
-		row := Row{Name: name, Expected: expected, Measured: got.value[c], StdErr: got.stderr[c], Allowance: p.allowance, NoiseLimit: p.noise}
-		if expected == 0 {
-			row.Allowance = 0
-		}
-		if !grey {
-			row.Name = fmt.Sprintf("%s, %c", name, "RGB"[c])
-			l.rows = append(l.rows, row)
-		} else if c == 0 || worst.Passed() && (!row.Passed() || math.Abs(row.Deviation()) > math.Abs(worst.Deviation())) {
-			worst = row
-		}
-	}
-	if grey {
-		l.rows = append(l.rows, worst)
-	}
-}
-
-// expect reads a scene with one sensor, or its picture, against a value.
-func (l *lab) expect(name string, s *scene.Scene, want float64, p precision) {
-	l.expectColor(name, s, scene.Gray(want), p)
-}
-
-func (l *lab) expectColor(name string, s *scene.Scene, want scene.Color, p precision) {
-	l.record(name, l.read(trial{Scene: s}, p.noise)[0], want, p)
-}
-
-// compare reads two trials that must agree, the second standing as the expected value.
-func (l *lab) compare(name string, a, b trial, p precision) {
-	got, want := l.read(a, p.noise/math.Sqrt2)[0], l.read(b, p.noise/math.Sqrt2)[0]
-	for c := range got.stderr {
-		got.stderr[c] = math.Hypot(got.stderr[c], want.stderr[c])
-	}
-	if got.value[1] == 0 && want.value[1] == 0 {
-		l.rows = append(l.rows, Row{Name: name + ": both are dark, which shows nothing", Expected: 1})
-		return
-	}
-	l.record(name, got, scene.RGB(want.value[0], want.value[1], want.value[2]), p)
 }

@@ -25,7 +25,9 @@ type mobleyRow struct {
 func (l *lab) mobley(row mobleyRow, lobe scene.Lobe, floorDepth, edMargin float64) {
 	lobe.Scattering = grey(row.albedo)
 	sea := ocean(1.34, &scene.Medium{Absorption: grey(1 - row.albedo), Lobes: []scene.Lobe{lobe}})
-	sea.Depth, sea.Floor = floorDepth, lambert(0.5)
+	if floorDepth > 0 {
+		sea.Depth, sea.Floor = floorDepth, lambert(0.5)
+	}
 	place := v(0, -row.depth, 0)
 	if row.depth == floorDepth {
 		place.Y += 1e-4

@@ -43,7 +43,7 @@ func checkTechniquesOnAndOff(l *lab) {
 	}
 	spot := &scene.Light{Type: scene.LightSpot, Position: v(0, 2, -1), Direction: down, Intensity: grey(3), OuterAngle: 30}
 	l.compareWithout("equiangular sampling", table.WithoutGathering, mist(bulb(v(0.5, 0.3, 1), 0.1), spot, panel(v(-1, 1, 0), down, 0.5)), costly)
-	l.compareWithout("forced scattering", table.WithoutGathering, mist(sun(30, 0.53)), usual)
+	l.compareWithout("forced scattering", table.WithoutGathering, mist(sun(30, 0.53)), paired)
 	turbid := &scene.Medium{Absorption: grey(0.2), Lobes: []scene.Lobe{{Scattering: scene.RGB(0.4, 0.5, 0.6), Phase: scene.FournierForand, Backscatter: 0.0183}}}
 	l.compareWithout("guiding toward the sun", table.WithoutGuiding, stage(ocean(waterIOR, turbid), sun(40, 5), irradiance(v(0, -3, 0), up)), costly)
 }

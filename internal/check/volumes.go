@@ -37,14 +37,13 @@ func checkFields(l *lab) {
 	lit := func(parts ...any) trial {
 		return trial{Scene: stage(append(parts, sun(50, 0), over(radiance(v(0, 0, 4), v(0, 0, -1)), 1.5, 1.5))...)}
 	}
-	p := precision{allowance: usual.allowance, noise: 0.002}
 	constant := &scene.Volume{Medium: medium, Size: v(2, 2, 2), Field: gridOf(low, high, func(_, _, _ int32) float32 { return 1 })}
-	l.compare("a constant grid is a box", lit(constant), lit(fog(medium, v(0, 0, 0), v(2, 2, 2))), p)
+	l.compare("a constant grid is a box", lit(constant), lit(fog(medium, v(0, 0, 0), v(2, 2, 2))), paired)
 
 	cloud := func(from, to [3]int32) *scene.Volume {
 		return &scene.Volume{Medium: medium, Field: gridOf(from, to, puff)}
 	}
-	l.compare("two halves are the whole", lit(cloud(low, [3]int32{0, 16, 16}), cloud([3]int32{0, -16, -16}, high)), lit(cloud(low, high)), p)
+	l.compare("two halves are the whole", lit(cloud(low, [3]int32{0, 16, 16}), cloud([3]int32{0, -16, -16}, high)), lit(cloud(low, high)), paired)
 
 	lossless := &scene.Medium{Lobes: []scene.Lobe{hg(scene.RGB(4, 5, 6), 0.8)}}
 	for _, field := range []scene.Field{gridOf(low, high, puff), {Type: scene.FieldNoise}, {Type: scene.FieldFilaments}, {Type: scene.FieldTubes}} {

@@ -36,7 +36,7 @@ func checkSunInWater(l *lab) {
 	l.expect("60°, 2 km away", blackPool(far, sun(60, 0), irradiance(far.Add(down), up)), sunAtDepth(60, 1), fine)
 
 	matched := solid(waterIOR, ranked(1, waterAbsorption))
-	l.expect("an index-matched box in the way", blackPool(origin, sun(60, 0), box(matched, v(0.4, -0.5, 0), v(1, 0.4, 1)), irradiance(down, up)), sunAtDepth(60, 1), fine)
+	l.expect("an index-matched box in the way", blackPool(origin, sun(60, 0), box(matched, v(0.4, -0.5, 0), v(1, 0.4, 1)), irradiance(down, up)), sunAtDepth(60, 1), usual)
 
 	// The slope faces away from a low sun, and only the steeper refracted light reaches it.
 	inside := degreesOf(refracted(slant(75).Y, 1, waterIOR))

@@ -11,10 +11,10 @@ import (
 	"github.com/tyndall-render/tyndall/scene"
 )
 
-// Throughputs below which paths meet roulette. A sensor's is lower, as it is often put where little light reaches.
+// Throughputs below which paths meet roulette. A sensor's is lower, as it often faces away from the light and reads a thousandth of it.
 const (
 	cameraRoulette = 0.25
-	sensorRoulette = 0.125
+	sensorRoulette = 1.0 / 64
 )
 
 // Retarget replaces Tables by a copy with a fresh job of three channels, and returns it for the caller to finish.

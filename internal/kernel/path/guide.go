@@ -15,6 +15,9 @@ import (
 type guide struct {
 	Axis  vec.V3 // toward the sun, as last connected; zero before that
 	Share float32
+	// Promise is how much more light than usual the current direction may bring. Guided directions weigh little, and
+	// without it roulette would end the very paths that guiding makes.
+	Promise float32
 }
 
 const (
@@ -45,6 +48,7 @@ func guideChance(sc *table.Scene, p *Path) float32 {
 // mixGuide returns a direction's density under the mixture, and updates the share by Bayes' rule.
 func mixGuide(sc *table.Scene, p *Path, direction, natural vec.V3, chance float32) vec.V3 {
 	aboutSun := medium.Phase(sc, guideMedium(sc, p), p.Guide.Axis, direction)
+	p.Guide.Promise = 1 + 4*vec.Pi*aboutSun.Mean()
 	mixed := natural.Lerp(aboutSun, chance)
 	if mean := mixed.Mean(); mean > 0 {
 		p.Guide.Share *= natural.Lerp(aboutSun, guidedTurns).Mean() / mean

@@ -14,6 +14,7 @@ func leave(sc *table.Scene, p *Path) {
 	v := &p.Vertex
 	u := pair(p, forDirection)
 	guided := guideChance(sc, p)
+	p.Guide.Promise = 1
 	isGuided := guided > 0 && p.Random.Next() < guided
 
 	out := bsdf.Sampled{Kind: bsdf.Scattered, Weight: vec.Splat(1)}

@@ -16,6 +16,8 @@ const (
 	longSmoothRun = 1 << 8
 )
 
+const highestFloor = 0.5
+
 // leastChance keeps a poor guess of the light deep in a medium from making a huge weight.
 const leastChance = 1.0 / 256
 
@@ -57,10 +59,15 @@ func judgeDepth(sc *table.Scene, p *Path) float32 {
 // from falling far below what it was at the start: a weight window without splitting.
 func survives(sc *table.Scene, p *Path, kind uint32) bool {
 	worth := p.Flight.Weight.Greatest()
+	if sc.Features.Guiding {
+		worth *= p.Guide.Promise
+	}
 	if sc.Features.Solids && sc.Features.Media && p.StartDimmed != p.Vertex.Dimmed {
 		worth *= max(leastChance, vec.Exp(min(p.StartDimmed-p.Vertex.Dimmed, 40)))
 	}
-	chance := min(1, worth/sc.Job.Roulette)
+	// The window's floor rises with depth: late events matter only to paths that have kept most of their weight.
+	events := float32(depth(p))
+	chance := min(1, worth/min(highestFloor, sc.Job.Roulette*(1+events*events/8)))
 	if hasDoubled(p.Events, longPath) || kind != bsdf.Passed && hasDoubled(p.SmoothRun, longSmoothRun) {
 		chance *= 0.5
 	}

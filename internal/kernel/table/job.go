@@ -12,7 +12,7 @@ type Job struct {
 	Starts   []Start `gpu:"tables"` // target t starts at Starts[t / Replicas]; none: at the camera
 
 	MaxBounces, MaxScatters uint32 // None for no limit
-	// Roulette is the throughput below which a path may be ended, its survivors being raised to it.
+	// Roulette is the throughput below which a young path may be ended, its survivors being raised to it.
 	Roulette float32
 	Dimming  []Dimming `gpu:"tables"` // for each solid
 	// Inscatter, if nonzero, fills channels 3 to 5 with the part of the result that media scatter or emit into the
