@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tyndall-render/tyndall/format/vdb"
 	"github.com/tyndall-render/tyndall/internal/compile"
 	"github.com/tyndall-render/tyndall/scene"
 )
@@ -21,6 +22,9 @@ func newInfo() *cobra.Command {
 		Short: "Check a scene and describe it, or list the grids of a .vdb file",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			describe := flags.describeScene
+			if extension(args[0]) == ".vdb" {
+				describe = describeGrids
+			}
 			rows, err := describe(cmd, args[0])
 			if err != nil {
 				return err
@@ -127,4 +131,21 @@ func describeMaterials(materials []*scene.Material) string {
 func describeMedium(m *scene.Medium) string {
 	return fmt.Sprintf("%s: absorption %s, scattering %s per metre",
 		cmp.Or(m.Name, "unnamed"), triple(channels(m.Absorption)), triple(channels(m.Scattering())))
+}
+
+func describeGrids(_ *cobra.Command, path string) ([][]string, error) {
+	grids, err := vdb.List(path)
+	rows := [][]string{{"grid", "type", "class", "voxel size", "active voxels", "indices", "values"}}
+	for _, g := range grids {
+		indices, values := "", ""
+		if g.ActiveVoxels > 0 {
+			indices = strings.ReplaceAll(fmt.Sprint(g.Low), " ", ", ") + " to " + strings.ReplaceAll(fmt.Sprint(g.High), " ", ", ")
+			values = fmt.Sprintf("%.4g to %.4g", g.Min, g.Max)
+		}
+		if g.Unusable != "" {
+			values = "cannot be used: " + g.Unusable
+		}
+		rows = append(rows, []string{g.Name, g.Type, g.Class, triple(axes(g.VoxelSize)), strconv.FormatInt(g.ActiveVoxels, 10), indices, values})
+	}
+	return rows, err
 }

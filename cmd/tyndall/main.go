@@ -56,6 +56,7 @@ func newRoot() *cobra.Command {
 		newSubmit(),
 		newInfo(),
 		newDevices(),
+		newPresets(),
 		newInit(),
 	)
 	return root
@@ -78,6 +79,12 @@ func execute(ctx context.Context, root *cobra.Command, args []string, stdout, st
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	root.InitDefaultCompletionCmd(args...)
+	for _, group := range root.Commands() {
+		if !group.Runnable() { // cobra would answer a misspelt subcommand with help, and status 0
+			group.Args, group.RunE = cobra.NoArgs, func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		}
+	}
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0

@@ -135,13 +135,13 @@ func (f *shared) checkOutputs(paths []string, extensions ...string) error {
 		if len(paths) != 1 || extension(paths[0]) != ".part" {
 			return usagef("--shard needs one -o, which names a .part file; 'tyndall merge' turns the parts into the result")
 		}
-		return output.Check(paths...)
+		extensions = []string{".part"}
 	}
 	for _, path := range paths {
 		if !slices.Contains(extensions, extension(path)) {
 			return scene.Errorf(path, "the name must end in %s", strings.Join(extensions, " or "))
 		}
-		if path == f.options.Checkpoint || path == f.stats {
+		if slices.Contains([]string{filepath.Clean(f.options.Checkpoint), filepath.Clean(f.stats)}, filepath.Clean(path)) {
 			return scene.Errorf(path, "it is named as two different outputs")
 		}
 	}
