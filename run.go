@@ -3,7 +3,6 @@ package tyndall
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
 	"slices"
 	"time"
@@ -225,11 +224,9 @@ func (u *run) report() {
 func (u *run) close(ended error) error {
 	u.record.Header.Finished = ended == nil
 	if u.Checkpoint != "" {
+		// The context's error would tell the caller that the work is safe, so a failure to save takes its place.
 		if err := u.save(u.Checkpoint); err != nil {
-			// An interruption would tell the caller that the work is safe, so this takes its place.
-			if errors.Is(ended, context.Canceled) || errors.Is(ended, context.DeadlineExceeded) || ended == nil {
-				return err
-			}
+			return err
 		}
 	}
 	if ended == nil && u.Shard.File != "" {

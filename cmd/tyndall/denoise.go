@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/tyndall-render/tyndall"
@@ -33,8 +35,10 @@ func (d *denoiser) open(threads int) (err error) {
 }
 
 func (d *denoiser) addGuides(settings *scene.Render) {
-	if d.wanted {
-		settings.Passes = append(settings.Passes, scene.PassAlbedo, scene.PassNormal)
+	for _, guide := range []scene.Pass{scene.PassAlbedo, scene.PassNormal} {
+		if d.wanted && !slices.Contains(settings.Passes, guide) {
+			settings.Passes = append(settings.Passes, guide)
+		}
 	}
 }
 

@@ -114,7 +114,7 @@ func TestDenoisingKeepsTheRawPicture(t *testing.T) {
 	}
 	inFolder(t)
 	tyndallExits(t, 0, renderFog+"-o raw.pfm")
-	tyndallExits(t, 0, renderFog+"--denoise -o clean.pfm -o clean.exr")
+	tyndallExits(t, 0, renderFog+"--denoise --set render.passes=['normal'] -o clean.pfm -o clean.exr")
 	tyndallExits(t, 0, renderFog+"--denoise --shard 0/1 -o 0.part")
 	tyndallExits(t, 0, "merge --denoise 0.part -o merged.pfm")
 	if clean := readFile(t, "clean.pfm"); bytes.Equal(clean, readFile(t, "raw.pfm")) || !bytes.Equal(clean, readFile(t, "merged.pfm")) {
