@@ -53,7 +53,6 @@ type tree struct {
 	grid      *scene.Grid // nil: only take the census
 	leaves    [][3]int32
 	nonFinite int64
-	negative  int64
 }
 
 func readTree(s *stream, e *entry, into *scene.Grid) *tree {
@@ -157,7 +156,7 @@ func (t *tree) readLeaves() {
 		}
 		occupied := false
 		for i, value := range voxels {
-			if !(value >= 0 && value <= math.MaxFloat32) || t.background != 0 {
+			if !(value >= -math.MaxFloat32 && value <= math.MaxFloat32) || t.background != 0 {
 				voxels[i] = t.usable(value, active.has(i), 1)
 			}
 			occupied = occupied || voxels[i] != 0
@@ -181,8 +180,6 @@ func (t *tree) usable(value float32, active bool, voxels int64) float32 {
 	case !(math.Abs(float64(value)) <= math.MaxFloat32):
 		t.nonFinite += voxels
 		return 0
-	case value < 0:
-		t.negative += voxels
 	}
 	return value
 }
@@ -203,9 +200,6 @@ func (t *tree) warnings() (all []string) {
 	}
 	if t.nonFinite > 0 {
 		all = append(all, fmt.Sprintf("%d voxels are not finite, and are read as 0", t.nonFinite))
-	}
-	if t.negative > 0 {
-		all = append(all, fmt.Sprintf("%d voxels are negative, which as a density counts as 0", t.negative))
 	}
 	return all
 }

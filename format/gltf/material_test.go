@@ -1,0 +1,94 @@
+package gltf
+
+import (
+	"encoding/base64"
+	"math"
+	"reflect"
+	"testing"
+
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+func texturedMaterial() string {
+	return `"images": [{"uri": "data:image/png;base64,` + base64.StdEncoding.EncodeToString(onePixel()) + `"}],
+	"samplers": [{"magFilter": 9728, "wrapS": 33071, "wrapT": 33648}],
+	"textures": [{"source": 0}, {"source": 0, "sampler": 0}],
+	"materials": [{"name": "lacquer", "alphaMode": "MASK", "alphaCutoff": 0.25,
+		"pbrMetallicRoughness": {"baseColorFactor": [0.1, 0.2, 1.5, 0.4], "metallicFactor": 0, "metallicRoughnessTexture": {"index": 0},
+			"baseColorTexture": {"index": 1, "extensions": {"KHR_texture_transform":
+				{"offset": [0.5, 0], "rotation": 3.141592653589793, "scale": [2, 3], "texCoord": 1}}}},
+		"normalTexture": {"index": 0, "scale": 2}, "emissiveFactor": [1, 0.5, 0], "emissiveTexture": {"index": 0},
+		"extensions": {
+			"KHR_materials_emissive_strength": {"emissiveStrength": 4},
+			"KHR_materials_ior": {"ior": 1.33},
+			"KHR_materials_transmission": {"transmissionFactor": 0.5, "transmissionTexture": {"index": 0}},
+			"KHR_materials_specular": {"specularFactor": 0.3, "specularTexture": {"index": 0}, "specularColorFactor": [2, 1, 0], "specularColorTexture": {"index": 0}},
+			"KHR_materials_iridescence": {"iridescenceFactor": 0.9, "iridescenceThicknessMaximum": 250},
+			"KHR_materials_clearcoat": {"clearcoatFactor": 0.6, "clearcoatRoughnessFactor": 0.7, "clearcoatTexture": {"index": 0},
+				"clearcoatRoughnessTexture": {"index": 0}, "clearcoatNormalTexture": {"index": 0, "scale": 3}}}}]`
+}
+
+func TestEveryFactorAndTexture(t *testing.T) {
+	got := load(t, texturedMaterial()).Shapes[0].Material
+	image := got.NormalTexture.Image
+	data := &scene.Texture{Image: image, WrapU: scene.WrapRepeat, WrapV: scene.WrapRepeat}
+	colour := &scene.Texture{Image: image, WrapU: scene.WrapRepeat, WrapV: scene.WrapRepeat, SRGB: true}
+	want := &scene.Material{
+		Name: "lacquer", BaseColor: scene.RGB(0.1, 0.2, 1), Roughness: 1, MetallicRoughnessTexture: data,
+		BaseColorTexture: &scene.Texture{
+			Image: image, UV: 1, SRGB: true, Nearest: true, WrapU: scene.WrapClamp, WrapV: scene.WrapMirror,
+			Offset: [2]float64{0.5, 0}, Rotation: 180, Scale: &[2]float64{2, 3},
+		},
+		Specular: 0.3, SpecularTexture: data, SpecularColor: scene.RGB(2, 1, 0), SpecularColorTexture: colour,
+		Transmission: 0.5, TransmissionTexture: data, IOR: 1.33,
+		Alpha: 0.4, AlphaMode: scene.AlphaMask, AlphaCutoff: 0.25,
+		Emission: scene.RGB(4, 2, 0), EmissionTexture: colour, NormalTexture: data, NormalScale: 2,
+		Clearcoat: 0.6, ClearcoatTexture: data, ClearcoatRoughness: 0.7, ClearcoatRoughnessTexture: data,
+		ClearcoatNormalTexture: data, ClearcoatNormalScale: 3,
+		Film: 0.9, FilmThickness: 250, FilmIOR: 1.3,
+	}
+	if !reflect.DeepEqual(got, want) || got.BaseColorTexture.Image != image {
+		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+}
+
+func glass(t *testing.T, extensions string) *scene.Material {
+	return load(t, `"nodes": [{"mesh": 0, "scale": [9, 9, 9]}],
+		"materials": [{"extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}, `+extensions+`}}]`).Shapes[0].Material
+}
+
+func TestVolumeLeavesItsColourAtItsDistance(t *testing.T) {
+	medium := glass(t, `"KHR_materials_volume": {"thicknessFactor": 1, "attenuationDistance": 2, "attenuationColor": [1, 0.25, 0]}`).Medium
+	if left := eachChannel(medium.Extinction(), func(k float64) float64 { return math.Exp(-2 * k) }); !nearColor(left, scene.RGB(1, 0.25, 0)) || medium.Lobes != nil {
+		t.Errorf("%+v leaves %v", medium, left)
+	}
+	if thin := glass(t, `"KHR_materials_volume": {"attenuationDistance": 2, "attenuationColor": [1, 0.25, 0]}`); thin.IsSolid() {
+		t.Errorf("without a thickness, got %+v", thin)
+	}
+	if clear := glass(t, `"KHR_materials_volume": {"thicknessFactor": 1}`); !clear.IsSolid() || clear.Medium != nil {
+		t.Errorf("without attenuation, got %+v", clear)
+	}
+}
+
+// The drafts' formula inverts van de Hulst's for the albedo of a half-space, which
+// therefore gives back the colour that was asked for.
+func TestScatteringDraftsGiveTheirColour(t *testing.T) {
+	for extension, want := range map[string]struct {
+		colour      scene.Color
+		g, similarG float64
+	}{
+		`"KHR_materials_volume_scatter": {"multiscatterColorFactor": [0.9, 0.5, 0], "scatterAnisotropy": -0.4}`:                       {scene.RGB(0.9, 0.5, 0), -0.4, 0},
+		`"KHR_materials_volume_scatter": {"multiscatterColor": [1, 0.2, 0.1]}`:                                                        {scene.RGB(1, 0.2, 0.1), 0, 0},
+		`"KHR_materials_scatter": {"scatterStrengthFactor": 0.5, "multiscatterColorFactor": [1, 0.6, 0.2], "scatterAnisotropy": 0.7}`: {scene.RGB(0.5, 0.3, 0.1), 0.7, 0.7},
+		`"KHR_materials_scatter": {"multiscatterColorFactor": [1, 0.6, 0.2]}`:                                                         {},
+	} {
+		medium := glass(t, extension+`, "KHR_materials_volume": {"thicknessFactor": 1, "attenuationDistance": 0.6931471806, "attenuationColor": [0.5, 0.5, 0.5]}`).Medium
+		got := eachChannel(medium.Scattering(), func(albedo float64) float64 {
+			s := math.Sqrt(max(0, 1-albedo) / (1 - albedo*want.similarG))
+			return (1 - s) * (1 - 0.139*s) / (1 + 1.17*s)
+		})
+		if !nearColor(got.Scale(0.1), want.colour.Scale(0.1)) || !nearColor(medium.Extinction(), scene.Gray(1)) || medium.Lobes != nil && medium.Lobes[0].G != want.g {
+			t.Errorf("%s: %+v looks %v", extension, medium, got)
+		}
+	}
+}
