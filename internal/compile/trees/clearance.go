@@ -55,7 +55,7 @@ func gridOver(low, size vec.V3, cells int) table.Clearance {
 	}
 }
 
-// fillBlock fills a cube of cells, whose centre is known to have a surface within limit. Far from surfaces one
+// fillBlock fills a cube of cells, looking no farther than limit from its centre. Far from surfaces one
 // measurement serves the whole cube, since a step changes the distance by no more than its length.
 func (w *world) fillBlock(grid *table.Clearance, corner [3]uint32, side uint32, limit float32) {
 	if corner[0] >= grid.X || corner[1] >= grid.Y || corner[2] >= grid.Z {
@@ -83,7 +83,7 @@ func (w *world) fillBlock(grid *table.Clearance, corner [3]uint32, side uint32, 
 	}
 }
 
-// distanceTo returns the distance from p to the nearest surface, or limit if that is less. Waves count as a slab.
+// distanceTo returns a lower bound, no more than limit, on the distance from p to any surface. Waves count as a slab.
 func (w *world) distanceTo(p vec.V3, limit float32) float32 {
 	for _, plane := range w.Planes {
 		limit = min(limit, vec.Abs(p.Y-w.Objects[plane].ToWorld.Origin.Y))
@@ -96,7 +96,7 @@ func (w *world) distanceTo(p vec.V3, limit float32) float32 {
 	return vec.Sqrt(w.nearest(worldRoot, p, limit*limit))
 }
 
-// nearest returns the squared distance to the nearest triangle under a place, or best if that is less.
+// nearest returns a lower bound on the squared distance to the triangles under a place, or best if that is less.
 func (w *world) nearest(at place, p vec.V3, best float32) float32 {
 	node, at := w.enter(at)
 	// The bits of a squared distance order as it does, and the slot rides in the lowest three.
@@ -107,6 +107,10 @@ func (w *world) nearest(at place, p vec.V3, best float32) float32 {
 			low, high := ranksOf(b.low.point().Sub(p)), ranksOf(p.Sub(b.high.point()))
 			gap := ranks{max(low.x, high.x, 0), max(low.y, high.y, 0), max(low.z, high.z, 0)}.point()
 			keys[slot] = math.Float32bits(gap.Dot(gap))&^7 | uint32(slot)
+			// A box that looks small stands for its contents. Else from the middle of a ball all would be searched.
+			if size := b.size(); 4*size.Dot(size) < gap.Dot(gap) {
+				best = min(best, math.Float32frombits(keys[slot]&^7))
+			}
 		}
 	}
 	for {

@@ -23,8 +23,11 @@ const (
 // contacts finds the faces of different objects that lie in one plane and overlap there.
 type contacts struct {
 	*world
-	owners   []uint32 // for each node, the one object that has all under it, or table.None
-	subjects []bool   // for each object, whether its contacts are sought
+	owners   []uint32                        // for each node, the one object that has all under it, or table.None
+	sought   []bool                          // for each node with several owners, whether one is a subject
+	lists    [2*table.TreeDepth + 2][]region // space for the neighbours of a region at each depth
+	margins  []float32                       // for each object, twice its share of the distance at which faces coincide
+	subjects []bool                          // for each object, whether its contacts are sought
 	overlaps map[[2]int]bool
 	widened  map[uint32]float32 // the slack that each touching face needs
 }
@@ -44,26 +47,16 @@ func (w *world) markTouching(ctx context.Context) (bool, [][2]int) {
 			budget -= object.Triangles
 		}
 	}
-	c.owners = make([]uint32, len(w.Nodes))
+	for i := range w.bounds {
+		c.margins = append(c.margins, 2*coincidence*w.bounds[i].magnitude().Length())
+	}
+	c.owners, c.sought = make([]uint32, len(w.Nodes)), make([]bool, len(w.Nodes))
 	c.findOwners(0)
 
-	w.search(worldRoot, func(b box, child place) bool {
-		owner := c.ownerOf(child)
-		if owner == table.None || child.node == table.None {
-			return owner == table.None || c.subjects[owner]
-		}
-		return ctx.Err() == nil && c.subjects[owner] && c.near(b, owner, func(worldTriangle) bool { return true })
-	}, func(t worldTriangle) bool {
-		if c.subjects[t.object] {
-			c.near(boxAround(t.corners[:]...), t.object, func(other worldTriangle) bool {
-				c.compare(&t, &other)
-				return false
-			})
-		}
-		return false
-	})
+	root := region{box: nodeBox(&w.Nodes[0]), at: worldRoot, owner: c.owners[0]}
+	c.pairUp(ctx, &root, []region{root}, 0)
 	for _, plane := range w.Planes {
-		c.comparePlane(plane)
+		c.comparePlane(plane, worldRoot)
 	}
 
 	for face, slack := range c.widened {
@@ -73,50 +66,12 @@ func (w *world) markTouching(ctx context.Context) (bool, [][2]int) {
 	return len(c.widened) > 0, slices.SortedFunc(maps.Keys(c.overlaps), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
 }
 
-func (c *contacts) findOwners(index uint32) uint32 {
-	node := &c.Nodes[index]
-	owner, found := node.Instance, false
-	add := func(object uint32) {
-		if found && owner != object {
-			object = table.None
-		}
-		owner, found = object, true
-	}
-	for slot := 0; slot < 8 && node.Instance == table.None; slot++ {
-		if node.Inner>>slot&1 != 0 {
-			add(c.findOwners(childAt(node, slot)))
-		}
-		for i, end := trianglesAt(node, slot); i < end; i++ {
-			add(c.Triangles[i].Rows[table.ObjectTag].Tag)
-		}
-	}
-	c.owners[index] = owner
-	return owner
-}
-
-func (c *contacts) ownerOf(at place) uint32 {
-	if at.instance != table.None || at.node == table.None {
-		return at.instance
-	}
-	return c.owners[at.node]
-}
-
-// near visits the triangles of all but one object whose boxes reach b, until visit returns true.
-func (c *contacts) near(b box, except uint32, visit func(worldTriangle) bool) bool {
-	b = b.padded(2 * coincidence * c.bounds[except].magnitude().Length())
-	return c.search(worldRoot, func(slot box, child place) bool {
-		return slot.overlaps(&b) && c.ownerOf(child) != except
-	}, func(t worldTriangle) bool {
-		bounds := boxAround(t.corners[:]...)
-		return t.object != except && bounds.overlaps(&b) && visit(t)
-	})
-}
-
 func (t *worldTriangle) across() scene.Vec {
 	a := widen(t.corners[0])
 	return widen(t.corners[1]).Sub(a).Cross(widen(t.corners[2]).Sub(a))
 }
 
+// compare records two parallel triangles if they lie in one plane and overlap there.
 func (c *contacts) compare(small, large *worldTriangle) {
 	if small.across().Length() > large.across().Length() {
 		small, large = large, small
@@ -125,9 +80,6 @@ func (c *contacts) compare(small, large *worldTriangle) {
 	facing := small.across().Unit().Dot(normal)
 	size := c.bounds[small.object].magnitude().Add(c.bounds[large.object].magnitude())
 	tolerance := coincidence * float64(narrow(normal).Abs().Dot(size))
-	if math.Abs(facing) < 0.999 {
-		return
-	}
 	for _, corner := range small.corners {
 		if math.Abs(widen(corner).Sub(widen(large.corners[0])).Dot(normal)) > tolerance {
 			return
@@ -152,19 +104,23 @@ func outsideAnEdge(a, b *worldTriangle, tolerance float64) bool {
 	return false
 }
 
-// comparePlane finds the faces that lie in an endless plane.
-func (c *contacts) comparePlane(object uint32) {
+// comparePlane finds the faces under a place that lie in an endless plane.
+func (c *contacts) comparePlane(object uint32, at place) {
 	plane := c.triangleInWorld(c.Faces[c.Objects[object].FirstTriangle].Triangle, table.None)
 	height := plane.corners[0].Y
-	c.search(worldRoot, func(b box, _ place) bool {
-		b = b.padded(2 * coincidence * (vec.Abs(height) + b.magnitude().Length()))
-		return b.low.y <= rank(height) && rank(height) <= b.high.y
-	}, func(t worldTriangle) bool {
-		tolerance := coincidence * (vec.Abs(height) + c.bounds[t.object].magnitude().Y)
-		if up := t.across().Y; up != 0 && !slices.ContainsFunc(t.corners[:], func(p vec.V3) bool { return vec.Abs(p.Y-height) > tolerance }) {
-			c.record(&t, &plane, tolerance, up > 0)
+	c.eachPart(at, nil, func(part region) {
+		if b := part.padded(2 * coincidence * vec.Abs(height)); b.low.y > rank(height) || b.high.y < rank(height) {
+			return
 		}
-		return false
+		if !part.isTriangle() {
+			c.comparePlane(object, part.at)
+			return
+		}
+		t := &part.triangle
+		tolerance := coincidence * (vec.Abs(height) + c.bounds[t.object].magnitude().Y)
+		if part.normal.Y != 0 && !slices.ContainsFunc(t.corners[:], func(p vec.V3) bool { return vec.Abs(p.Y-height) > tolerance }) {
+			c.record(t, &plane, tolerance, part.normal.Y > 0)
+		}
 	})
 }
 

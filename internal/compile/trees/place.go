@@ -53,28 +53,3 @@ func (w *world) triangleInWorld(index, instance uint32) worldTriangle {
 	}
 	return t
 }
-
-// search visits the triangles under a place, passing over the slots that wanted refuses: it is given a slot's box and,
-// if that holds a node, its place. The search ends, and returns true, as soon as visit does.
-func (w *world) search(at place, wanted func(b box, child place) bool, visit func(t worldTriangle) bool) bool {
-	node, at := w.enter(at)
-	for slot := range 8 {
-		b, used := w.slotInWorld(node, slot, at.instance)
-		child := place{table.None, at.instance}
-		if node.Inner>>slot&1 != 0 {
-			child.node = childAt(node, slot)
-		}
-		if !used || !wanted(b, child) {
-			continue
-		}
-		if child.node != table.None && w.search(child, wanted, visit) {
-			return true
-		}
-		for i, end := trianglesAt(node, slot); i < end; i++ {
-			if visit(w.triangleInWorld(i, at.instance)) {
-				return true
-			}
-		}
-	}
-	return false
-}
