@@ -161,3 +161,21 @@ func TestACancelledBuildLeavesNothingBehind(t *testing.T) {
 		t.Errorf("the next build has %d faces", len(got.Faces))
 	}
 }
+
+func TestLargeMeshesInContactAreMarkedThroughout(t *testing.T) {
+	sphere, turn := shape.Sphere(), scene.Rotation(scene.V(10, 20, 30))
+	// Three meshes are grafted in world space; one used three times makes instances.
+	for _, meshes := range [][3]*scene.Mesh{{sphere, new(*sphere), new(*sphere)}, {sphere, sphere, sphere}} {
+		g := build(t, new(Builder),
+			Object{Mesh: meshes[0], ToWorld: turn, Solid: 1},
+			Object{Mesh: meshes[1], ToWorld: turn},
+			Object{Mesh: meshes[2], ToWorld: scene.Scaling(scene.V(0.5, 0.5, 0.5)), Solid: 2}).Geometry
+		for i, object := range g.Objects {
+			for _, face := range g.Faces[object.FirstTriangle:][:object.Triangles] {
+				if marked := g.Triangles[face.Triangle].Rows[table.SlackTag].Tag&table.Touching != 0; marked != (i < 2 || meshes[2] == sphere) {
+					t.Fatalf("object %d: face %v has mark %v", i, face, marked)
+				}
+			}
+		}
+	}
+}
