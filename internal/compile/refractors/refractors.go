@@ -2,6 +2,7 @@
 package refractors
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -44,6 +45,8 @@ func (b *Builder) Build(objects []Object) table.Refractors {
 	roots := b.lay(trees, &out)
 	solids := map[float32][]item{}
 	var indices []float32
+	var boxes []table.Tank
+	var placed []item
 	for i, o := range objects {
 		_, place := split(o.ToWorld)
 		switch {
@@ -51,12 +54,15 @@ func (b *Builder) Build(objects []Object) table.Refractors {
 		case o.Mesh == nil || o.Period > 0:
 			addOcean(&out, o, place, trees[i], roots[trees[i]])
 		default:
-			placed := addPlacement(&out, o, place, trees[i], roots[trees[i]])
+			solid := addPlacement(&out, o, place, trees[i], roots[trees[i]])
 			if solids[o.IOR] == nil {
 				indices = append(indices, o.IOR)
 			}
-			solids[o.IOR] = append(solids[o.IOR], placed)
-			out.Bodies = append(out.Bodies, placed.bounds.body(o.IOR))
+			solids[o.IOR] = append(solids[o.IOR], solid)
+			own := trees[i].bounds.body(o.IOR)
+			out.Bodies = append(out.Bodies, solid.bounds.body(o.IOR))
+			boxes = append(boxes, table.Tank{Low: own.Low, IOR: o.IOR, High: own.High, Placement: solid.id & table.BranchIndex})
+			placed = append(placed, solid)
 		}
 	}
 	for _, ior := range indices {
@@ -69,7 +75,30 @@ func (b *Builder) Build(objects []Object) table.Refractors {
 		}
 		out.Bodies = []table.RefractorBody{all}
 	}
+	out.Tanks = tanks(boxes, placed)
 	return out
+}
+
+// tanks returns the boxes of the largest solids that have one of another index at a wall: its box meets theirs, and
+// does not lie wholly within.
+func tanks(boxes []table.Tank, placed []item) []table.Tank {
+	order := make([]int, len(placed))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, k int) int { return cmp.Compare(placed[k].bounds.beam(0), placed[i].bounds.beam(0)) })
+	var walled []table.Tank
+	for _, i := range order[:min(len(order), maxBodies)] {
+		inner := placed[i].bounds.body(0)
+		if slices.ContainsFunc(order, func(k int) bool {
+			wall := placed[k].bounds.body(0)
+			return boxes[k].IOR != boxes[i].IOR && wall.High.Min(inner.High).Sub(wall.Low.Max(inner.Low)).Least() >= 0 &&
+				wall.Low.Sub(inner.Low).Min(inner.High.Sub(wall.High)).Least() <= 0
+		}) {
+			walled = append(walled, boxes[i])
+		}
+	}
+	return walled
 }
 
 // meshTrees returns each object's tree, and forgets the trees that none needs.
@@ -135,11 +164,16 @@ func (b *Builder) lay(trees []*meshTree, out *table.Refractors) map[*meshTree]ui
 // split factors a transform into a stretch, to be applied to the mesh, and then a map that keeps angles.
 func split(m scene.Matrix) (stretch, place scene.Matrix) {
 	x, y, z := m.Column(0), m.Column(1), m.Column(2)
-	skew := max(math.Abs(x.Dot(y)), math.Abs(y.Dot(z)), math.Abs(z.Dot(x)), math.Abs(x.Dot(x)-y.Dot(y)), math.Abs(x.Dot(x)-z.Dot(z)))
-	if skew <= 5e-7*x.Dot(x) {
-		return scene.Identity(), m
+	const tolerance = 3e-7
+	lengths := scene.V(x.Length(), y.Length(), z.Length())
+	switch {
+	case max(math.Abs(x.Unit().Dot(y.Unit())), math.Abs(y.Unit().Dot(z.Unit())), math.Abs(z.Unit().Dot(x.Unit()))) > tolerance:
+		return scene.Columns(x, y, z, scene.Vec{}), scene.Translation(m.Column(3))
+	case max(math.Abs(lengths.Y/lengths.X-1), math.Abs(lengths.Z/lengths.X-1)) > tolerance:
+		// Rounded, so that turning the object leaves the same stretch.
+		return scene.Scaling(widen([3]float32{float32(lengths.X), float32(lengths.Y), float32(lengths.Z)})), scene.Columns(x.Unit(), y.Unit(), z.Unit(), m.Column(3))
 	}
-	return scene.Columns(x, y, z, scene.Vec{}), scene.Translation(m.Column(3))
+	return scene.Identity(), m
 }
 
 func addPlacement(out *table.Refractors, o Object, place scene.Matrix, tree *meshTree, root uint32) item {

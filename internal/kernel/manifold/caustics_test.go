@@ -68,8 +68,8 @@ func compare(t *testing.T, s *scene.Scene, f film, want, wantErr []float64, samp
 
 func TestSunlitCausticsUnderSteepWavesMatchPhotons(t *testing.T) {
 	direction := scene.V(0.25, -1, 0.1).Unit()
-	f := film{first: scene.V(-0.1, -4, 0.3), side: 0.45, facing: 1}
-	want, wantErr := f.expose(2, 600, ontoSwell(3, 1, waterIndex, func(scene.Vec) (scene.Vec, float64) { return direction, 1 }))
+	f := film{first: scene.V(0.5, -4, 0.3), side: 0.45, facing: 1}
+	want, wantErr := f.expose(2, 600, ontoSwell(3.4, 1, waterIndex, func(scene.Vec) (scene.Vec, float64) { return direction, 1 }))
 	// No sampled path meets a sun of no size, so all of the light comes by the search.
 	sun := &scene.Light{Type: scene.LightSun, Direction: direction, Irradiance: scene.Gray(1), Angle: new(0.0)}
 	if roots := compare(t, &scene.Scene{Shapes: swellPool(), Lights: []*scene.Light{sun}}, f, want, wantErr, 1<<19, 0.01); roots < 2 {

@@ -18,8 +18,9 @@ const (
 
 // Chain looks for a path of two to four refractions from a receiver to a target, and reports whether it found one.
 //
-// It sights along the straight line, which must cross that many interfaces. Then it shoots rays that bend, and turns
-// their first direction by damped Newton steps until one arrives. It uses no random numbers, so a sampled path that
+// It starts from the interfaces on the straight line or, if those will not do, from a wall of a tank. It shoots rays
+// that bend, and turns their first direction by damped Newton steps until one arrives.
+// It uses no random numbers, so a sampled path that
 // meets a light can ask whether it would have been found. Faces that bound no solid do not stop it.
 func Chain(sc *table.Scene, from vec.V3, here *nest.Stack, target Target, root *Root, counters *table.Counters) bool {
 	iorHere := nest.IOR(sc, here)
@@ -28,23 +29,34 @@ func Chain(sc *table.Scene, from vec.V3, here *nest.Stack, target Target, root *
 		length = target.Point.Sub(from).Length()
 		straight = target.Point.Sub(from).Scale(1 / max(length, tiny))
 	}
-	if length == 0 || crossings(sc, from, straight, length, iorHere, target) < 2 {
+	if length == 0 {
+		return false
+	}
+	sighting := crossings(sc, from, straight, length, iorHere, target) >= 2
+	byWall := throughTankWall(sc, from, iorHere, target)
+	if !sighting && byWall.IsZero() {
 		return false
 	}
 	counters.Connections++
 	var turn vec.V3
 	best, leastMiss, failures := straight, float32(vec.Far), uint32(0)
-	for attempt := range uint32(chainShots) {
+	if !sighting {
+		best = byWall
+	}
+	for range int32(chainShots) {
 		var s shot
 		s.aim(from, best.Add(turn).Unit())
 		first := s.Direction
-		arrived := s.fly(sc, *here, target, attempt > 0, counters) && s.Bends >= 2
-		if attempt == 0 {
-			if !arrived {
+		arrived := s.fly(sc, *here, target, !sighting, counters) && s.Bends >= 2
+		if sighting {
+			sighting = false
+			if !arrived && byWall.IsZero() {
 				return false
 			}
-			// Seen from behind a lens, the planes that the straight line meets are a worse guide than the line itself.
-			if !s.Curved || iorHere != target.IOR {
+			if !arrived {
+				best = byWall
+			} else if !s.Curved || iorHere != target.IOR {
+				// Behind a lens, the planes that the straight line meets would be a worse guide than the line itself.
 				turn = s.throughPlanes(straight).Sub(straight)
 			}
 			continue

@@ -129,6 +129,22 @@ func TestChainsMatchExactOptics(t *testing.T) {
 	}
 }
 
+func TestChainFindsTheWallOfATankWhenTheStraightLineLeavesByItsTop(t *testing.T) {
+	turn := scene.Rotation(scene.V(0, 35, 0))
+	tank, wall := box(solidOf(water, 0), scene.Vec{}, scene.V(2, 1, 3)), box(solidOf(1.5, 1), turn.Point(scene.V(1, 0, 0)), scene.V(0.02, 1, 3))
+	tank.Rotation, wall.Rotation = scene.V(0, 35, 0), scene.V(0, 35, 0)
+	sc := compiled(t, tank, wall)
+	// Light at 45 degrees runs at 32 in the water. The straight line would meet the wall 0.2 m above the top.
+	from, toSun := narrow(turn.Point(scene.V(-0.1, -0.4, 0))), narrow(turn.Point(scene.V(1, 1, 0).Unit()))
+	sine := math.Sqrt(0.5) / water
+	want := narrow(turn.Point(scene.V(math.Sqrt(1-sine*sine), sine, 0)))
+	here := nest.Around(sc, from)
+	var root Root
+	if !Chain(sc, from, &here, Target{toSun, true, 1}, &root, new(table.Counters)) || root.Bends != 2 || !near(root.Direction, want, 1e-5) {
+		t.Errorf("%+v, want two bends from %v", root, want)
+	}
+}
+
 func TestChainCastsNoRayWhereItCannotApply(t *testing.T) {
 	pool := compiled(t, box(solidOf(water, 0), scene.V(0, -1, 0), scene.V(6, 2, 6)))
 	ocean := compiled(t, &scene.Shape{Type: scene.ShapeOcean, Material: solidOf(water, 0)})

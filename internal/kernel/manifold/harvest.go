@@ -22,13 +22,13 @@ func brightness(root Root) float32 { return root.Boost / root.Spread }
 
 // add takes in a root, unless one within the given distance is known. A root on an edge or a corner is found in every
 // facet that touches it, which is what keeps rounding from losing it in all of them.
-func (h *harvest) add(root Root, within float32, rng *random.Stream) {
+func (h *harvest) add(root Root, gap float32, rng *random.Stream) {
 	if root.Direction.Dot(h.Horizon) < 0 {
 		return
 	}
 	place := root.Direction.Scale(root.Distance)
-	if h.Count > 0 && (root.Object == h.LatestOf && near(place, h.Latest, within) || same(root, h.Brightest, within)) ||
-		h.Count > 1 && same(root, h.Drawn, within) {
+	if h.Count > 0 && (root.Object == h.LatestOf && near(place, h.Latest, gap) || same(root, h.Brightest, gap)) ||
+		h.Count > 1 && same(root, h.Drawn, gap) {
 		return
 	}
 	h.Latest, h.LatestOf = place, root.Object
@@ -48,11 +48,11 @@ func (h *harvest) add(root Root, within float32, rng *random.Stream) {
 	}
 }
 
-func same(a, b Root, within float32) bool {
-	return a.Object == b.Object && near(a.Direction.Scale(a.Distance), b.Direction.Scale(b.Distance), within)
+func same(a, b Root, gap float32) bool {
+	return a.Object == b.Object && near(a.Direction.Scale(a.Distance), b.Direction.Scale(b.Distance), gap)
 }
 
-func near(a, b vec.V3, within float32) bool {
-	gap := a.Sub(b)
-	return gap.Dot(gap) <= within*within
+func near(a, b vec.V3, gap float32) bool {
+	apart := a.Sub(b)
+	return apart.Dot(apart) <= gap*gap
 }

@@ -8,6 +8,7 @@ import "github.com/tyndall-render/tyndall/internal/kernel/vec"
 type Refractors struct {
 	Trees      []RefractorTree `gpu:"tables"`
 	Bodies     []RefractorBody `gpu:"tables"`
+	Tanks      []Tank          `gpu:"tables"`
 	Placements []Placement     `gpu:"tables"`
 	Nodes      []RefractorNode `gpu:"nodes"`
 	Facets     []Facet         `gpu:"triangles"`
@@ -46,6 +47,14 @@ type RefractorBody struct {
 	IOR   float32 // of its one solid; 0 if it holds several
 	High  vec.V3
 	Spare uint32
+}
+
+// Tank is the box, in its placement's space, around a solid that touches another: water within glass, perhaps.
+type Tank struct {
+	Low       vec.V3
+	IOR       float32
+	High      vec.V3
+	Placement uint32
 }
 
 // Placement puts a mesh's tree in the world, by a map that keeps angles.
