@@ -2,6 +2,7 @@ package scenefile
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tyndall-render/tyndall/optics"
 	"github.com/tyndall-render/tyndall/scene"
 )
 
@@ -188,4 +190,25 @@ func TestReferenceExamplesLoad(t *testing.T) {
 			t.Errorf("got %+v and %v for:%s", loaded, err, text)
 		}
 	}
+}
+
+func TestPresets(t *testing.T) {
+	for _, preset := range optics.Presets() {
+		text := fmt.Sprintf("[media.m]\npreset = %q\nemission = 2\n", preset.Name)
+		want, tabulated := preset.Tabulated()
+		if !tabulated {
+			want = preset.Medium()
+		}
+		want.Name, want.Emission = "m", scene.Gray(2)
+		loaded, err := Parse([]byte(text), "s.toml", fmt.Sprint("media.m.tabulated=", tabulated))
+		if err != nil {
+			t.Fatal(err)
+		}
+		equal(t, preset.Name, loaded.Scene.Media[0], want)
+	}
+	loaded, err := Parse([]byte("[media.m]\npreset = 'jerlov-ii'\nlobes = [{ scattering = 1 }]"), "s.toml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "replaced lobes", loaded.Scene.Media[0].Lobes, []scene.Lobe{{Scattering: scene.Gray(1)}})
 }
