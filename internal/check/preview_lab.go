@@ -69,6 +69,21 @@ func (l *lab) loadPreview(s *scene.Scene, how shot) error {
 	return l.device.Load(l.ctx, tables)
 }
 
+// reading is a value and its standard error, by channel.
+type reading struct{ value, stderr [3]float64 }
+
+// note records a reading against a colour.
+func (l *lab) note(name string, got reading, want scene.Color, p precision) {
+	var rows [3]Row
+	for c, expected := range [3]float64{want.R, want.G, want.B} {
+		rows[c] = Row{Expected: expected, Measured: got.value[c], StdErr: got.stderr[c], NoiseLimit: p.noise}
+		if expected != 0 {
+			rows[c].Allowance = p.allowance
+		}
+	}
+	l.record(name, rows)
+}
+
 // glimpse is the mean of a preview's pixels. If they all show the same thing, their spread is its error.
 func (l *lab) glimpse(s *scene.Scene, how shot) reading {
 	pixels := l.frame(s, how)
@@ -88,7 +103,7 @@ func (l *lab) glimpse(s *scene.Scene, how shot) reading {
 
 // see records a preview against a grey value.
 func (l *lab) see(name string, s *scene.Scene, how shot, want float64, p precision) {
-	l.record(name, l.glimpse(s, how), grey(want), p)
+	l.note(name, l.glimpse(s, how), grey(want), p)
 }
 
 // bound records a measure of error that must stay within a limit.

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -39,7 +40,7 @@ func checkPreviewSegments(l *lab) {
 	l.see("vacuum adds nothing", stage(fromAhead, whiteSky, sun(0, 0), empty), viewOf(table.MediumView), 0, rounding)
 
 	ink := &scene.Medium{Absorption: scene.RGB(0, 0.4, 3)}
-	l.record("pure absorption", l.glimpse(stage(fromAhead, whiteSky, fog(ink, centre, twoMetres)), shot{}),
+	l.note("pure absorption", l.glimpse(stage(fromAhead, whiteSky, fog(ink, centre, twoMetres)), shot{}),
 		scene.RGB(1, math.Exp(-0.8), math.Exp(-6)), rounding)
 
 	// The sun is across the view, and 1 m of fog lies between them.
@@ -86,7 +87,7 @@ func checkPreviewSolidAngles(l *lab) {
 		for channel := range got.value {
 			got.value[channel] *= 4 * math.Pi / depth
 		}
-		l.record(c.name, got, grey(c.want), rounding)
+		l.note(c.name, got, grey(c.want), rounding)
 	}
 }
 
@@ -181,10 +182,8 @@ func checkPreviewAgainstPaths(l *lab) {
 	truth := &lab{ctx: l.ctx, device: cpu}
 	meets := func(name string, how shot, parts ...any) {
 		eye := v(0.1, -0.2, 5)
-		want := truth.read(trial{Scene: stage(append(parts, radiance(eye, ahead), scatters(1))...)}, 0.001)[0]
-		got := l.glimpse(stage(append(parts, narrowView(eye, ahead))...), how)
-		got.stderr = want.stderr
-		l.record(name, got, grey(want.value[1]), precision{allowance: 0.005, noise: 0.001})
+		got := l.frame(stage(append(parts, narrowView(eye, ahead))...), how)[0]
+		truth.expect(name, stage(append(parts, radiance(eye, ahead), scatters(1))...), got.G, precision{allowance: 0.005, noise: 0.001})
 	}
 	lamp := v(0.3, 0.7, 0.2)
 	spot := bulb(lamp, 0)
@@ -202,7 +201,9 @@ func checkPreviewAgainstPaths(l *lab) {
 	options.MonteCarlo, options.Shafts, options.Anisotropic = true, true, true
 	meets("with volume shadows and anisotropy", options, bulb(lamp, 0), fog(cloudy(0.6, 0.8, 0.6), centre, twoMetres),
 		tile(lambert(0), v(0.2, 0.2, 0.3), 0.4))
-	if l.err == nil {
-		l.err = truth.err
+	for _, row := range truth.rows {
+		row.Expected, row.Measured = row.Measured, row.Expected
+		l.rows = append(l.rows, row)
 	}
+	l.err = cmp.Or(l.err, truth.err)
 }

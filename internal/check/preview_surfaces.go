@@ -74,10 +74,10 @@ func checkPreviewViews(l *lab) {
 	l.see("medium: no surface", foggy, viewOf(table.MediumView), 0.01*(1-leg), both)
 	l.see("base: dimmed on the light's leg", foggy, viewOf(table.BaseView), clear[table.BaseView]*leg, both)
 	l.see("coat: dimmed on the light's leg", foggy, viewOf(table.CoatView), clear[table.CoatView]*leg, both)
-	l.record("normals: not dimmed", l.glimpse(foggy, viewOf(table.NormalsView)), scene.RGB(0.5, 1, 0.5), rounding)
+	l.note("normals: not dimmed", l.glimpse(foggy, viewOf(table.NormalsView)), scene.RGB(0.5, 1, 0.5), rounding)
 
 	dimmed, plain := l.frame(foggy, sampledShot(1, 1))[0].G, l.frame(stage(eye, floor, light), sampledShot(1, 1))[0].G
-	l.record("Monte Carlo is dimmed alike", reading{value: [3]float64{dimmed, dimmed, dimmed}}, grey(plain*leg*leg+0.01*(1-leg)), both)
+	l.note("Monte Carlo is dimmed alike", reading{value: [3]float64{dimmed, dimmed, dimmed}}, grey(plain*leg*leg+0.01*(1-leg)), both)
 }
 
 func checkPreviewRim(l *lab) {
@@ -112,8 +112,8 @@ func checkPreviewRim(l *lab) {
 	mask := func(radius float64) reading {
 		return l.glimpse(stage(downAt(middle.Add(outward.Scale(radius))), floor, fog(absorbing(1), centre, v(9, 1, 9))), viewOf(table.MasksView))
 	}
-	l.record("the outer rim's mask, through fog", mask(0.62), scene.RGB(1, 0, 0), rounding)
-	l.record("the centre is open", mask(0), grey(0), rounding)
+	l.note("the outer rim's mask, through fog", mask(0.62), scene.RGB(1, 0, 0), rounding)
+	l.note("the centre is open", mask(0), grey(0), rounding)
 }
 
 // checkPreviewCosines compares two pictures of a floor that reflects a panel, seen from 35 to 80 degrees off the vertical.
