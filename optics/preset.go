@@ -2,7 +2,7 @@
 // liquids, and particles in air by Lorenz-Mie scattering.
 //
 // Spectra become linear Rec. 709 by a mean over each channel's band, weighted by
-// daylight and by the positive part of that channel's colour matching function,
+// daylight and by the main lobe of that channel's colour matching function,
 // so that no coefficient is ever negative.
 package optics
 

@@ -40,8 +40,9 @@ func toRGB(coefficient func(nanometres float64) float64) (mean scene.Color) {
 	return mean
 }
 
-// matching is the positive part of the Rec. 709 colour matching functions, from
-// the multi-lobe fit to the CIE 1931 observer by Wyman, Sloan and Shirley (2013).
+// matching is the main lobe of each Rec. 709 colour matching function, from the fit
+// to the CIE 1931 observer by Wyman, Sloan and Shirley (2013). Red's small lobe in
+// the violet goes with the negative lobe that offsets it.
 func matching(nm float64) scene.Color {
 	lobe := func(peak, below, above float64) float64 {
 		t := (nm - peak) * above
@@ -53,10 +54,13 @@ func matching(nm float64) scene.Color {
 	x := 0.362*lobe(442, 0.0624, 0.0374) + 1.056*lobe(599.8, 0.0264, 0.0323) - 0.065*lobe(501.1, 0.0490, 0.0382)
 	y := 0.821*lobe(568.8, 0.0213, 0.0247) + 0.286*lobe(530.9, 0.0613, 0.0322)
 	z := 1.217*lobe(437, 0.0845, 0.0278) + 0.681*lobe(459, 0.0385, 0.0725)
-	return scene.RGB(
-		max(0, 3.2404542*x-1.5371385*y-0.4985314*z),
-		max(0, -0.9692660*x+1.8760108*y+0.0415560*z),
-		max(0, 0.0556434*x-0.2040259*y+1.0572252*z))
+	c := scene.Color{G: max(0, -0.9692660*x+1.8760108*y+0.0415560*z)}
+	if nm > 530 { // red and blue are both negative here
+		c.R = max(0, 3.2404542*x-1.5371385*y-0.4985314*z)
+	} else {
+		c.B = max(0, 0.0556434*x-0.2040259*y+1.0572252*z)
+	}
+	return c
 }
 
 // daylight is a black body at D65's colour temperature, on any scale.
