@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
 
 	"github.com/tyndall-render/tyndall"
 	"github.com/tyndall-render/tyndall/scene"
@@ -22,14 +21,14 @@ func ExampleRenderer_Render() {
 	}
 	renderer, err := tyndall.NewRenderer(tyndall.Config{})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer renderer.Close()
 
 	for range 2 {
 		image, err := renderer.Render(context.Background(), s, tyndall.Options{})
 		if err != nil {
-			log.Fatal(err)
+			panic(err)
 		}
 		fmt.Printf("%.2f\n", image.At(8, 8)) // image.Save("ink.png") would write it
 		ink.Absorption = ink.Absorption.Scale(2)
@@ -49,13 +48,13 @@ func ExampleRenderer_Measure() {
 	}
 	renderer, err := tyndall.NewRenderer(tyndall.Config{})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer renderer.Close()
 
 	measurement, err := renderer.Measure(context.Background(), s, tyndall.Options{Error: 0.001})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	for _, reading := range measurement.Readings {
 		fmt.Printf("%s %.2f\n", reading.Name, reading.Value.G)
@@ -74,7 +73,7 @@ func ExampleProgress() {
 	}
 	renderer, err := tyndall.NewRenderer(tyndall.Config{Device: "cpu"})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer renderer.Close()
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
 	"slices"
 	"testing"
 
@@ -144,7 +143,7 @@ func BenchmarkPreview(b *testing.B) {
 func ExampleRenderer_Preview() {
 	r, err := tyndall.NewRenderer(tyndall.Config{Device: "cpu"})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer r.Close()
 	image, err := r.Preview(context.Background(), &scene.Scene{
@@ -154,7 +153,7 @@ func ExampleRenderer_Preview() {
 		Volumes:     []*scene.Volume{{Medium: &scene.Medium{Absorption: scene.Gray(1)}, Size: scene.V(1, 1, 1)}},
 	}, tyndall.PreviewOptions{})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Printf("%.4f\n", image.At(0, 0).G)
 	// Output: 0.3679

@@ -65,8 +65,8 @@ func TestVolumeLeavesItsColourAtItsDistance(t *testing.T) {
 	if thin := glass(t, `"KHR_materials_volume": {"attenuationDistance": 2, "attenuationColor": [1, 0.25, 0]}`); thin.IsSolid() {
 		t.Errorf("without a thickness, got %+v", thin)
 	}
-	if clear := glass(t, `"KHR_materials_volume": {"thicknessFactor": 1}`); !clear.IsSolid() || clear.Medium != nil {
-		t.Errorf("without attenuation, got %+v", clear)
+	if plain := glass(t, `"KHR_materials_volume": {"thicknessFactor": 1}`); !plain.IsSolid() || plain.Medium != nil {
+		t.Errorf("without attenuation, got %+v", plain)
 	}
 }
 

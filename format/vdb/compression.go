@@ -65,7 +65,7 @@ func (d *decompressor) unzip(packed []byte) (err error) {
 	if extra > 0 {
 		return errors.New("there are too many")
 	}
-	if err != io.EOF {
+	if !errors.Is(err, io.EOF) {
 		return err
 	}
 	return nil

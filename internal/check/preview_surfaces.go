@@ -57,12 +57,12 @@ func checkPreviewViews(l *lab) {
 	paint := scene.NewMaterial()
 	paint.BaseColor, paint.Clearcoat, paint.ClearcoatRoughness = grey(0.3), 1, 0.3
 	floor, eye, light := tile(paint, centre, 20), downAt(centre), panel(slant(40).Scale(3), slant(40).Scale(-1), 1)
-	var clear [table.CoatView + 1]float64
-	for view := range clear {
-		clear[view] = l.frame(stage(eye, floor, light), viewOf(uint32(view)))[0].G
+	var unfogged [table.CoatView + 1]float64
+	for view := range unfogged {
+		unfogged[view] = l.frame(stage(eye, floor, light), viewOf(uint32(view)))[0].G
 	}
-	l.affirm("base and coat both show", min(clear[table.BaseView], clear[table.CoatView]) > 0.1*clear[table.FullView])
-	l.see("base and coat add up", stage(eye, floor, light), shot{}, clear[table.BaseView]+clear[table.CoatView], rounding)
+	l.affirm("base and coat both show", min(unfogged[table.BaseView], unfogged[table.CoatView]) > 0.1*unfogged[table.FullView])
+	l.see("base and coat add up", stage(eye, floor, light), shot{}, unfogged[table.BaseView]+unfogged[table.CoatView], rounding)
 
 	// A layer 0.2 m deep, which each leg crosses at 40 degrees. It glows, and does not scatter.
 	medium := absorbing(2)
@@ -70,10 +70,10 @@ func checkPreviewViews(l *lab) {
 	foggy := stage(eye, floor, light, fog(medium, centre, v(20, 0.4, 20)))
 	leg := math.Exp(-2 * 0.2 / math.Cos(radians(40)))
 	both := precision{allowance: 2e-4}
-	l.see("full: dimmed on both legs", foggy, shot{}, clear[table.FullView]*leg*leg+0.01*(1-leg), both)
+	l.see("full: dimmed on both legs", foggy, shot{}, unfogged[table.FullView]*leg*leg+0.01*(1-leg), both)
 	l.see("medium: no surface", foggy, viewOf(table.MediumView), 0.01*(1-leg), both)
-	l.see("base: dimmed on the light's leg", foggy, viewOf(table.BaseView), clear[table.BaseView]*leg, both)
-	l.see("coat: dimmed on the light's leg", foggy, viewOf(table.CoatView), clear[table.CoatView]*leg, both)
+	l.see("base: dimmed on the light's leg", foggy, viewOf(table.BaseView), unfogged[table.BaseView]*leg, both)
+	l.see("coat: dimmed on the light's leg", foggy, viewOf(table.CoatView), unfogged[table.CoatView]*leg, both)
 	l.note("normals: not dimmed", l.glimpse(foggy, viewOf(table.NormalsView)), scene.RGB(0.5, 1, 0.5), rounding)
 
 	dimmed, plain := l.frame(foggy, sampledShot(1, 1))[0].G, l.frame(stage(eye, floor, light), sampledShot(1, 1))[0].G

@@ -2760,11 +2760,16 @@ fn manifold_Chain(from_: vec3<f32>, here: ptr<function, nest_Stack>, target_: ma
 		length_ = length(target_.Point - from_);
 		straight = (target_.Point - from_) * (1.0f / max(length_, manifold_tiny));
 	}
-	var logical_or = true;
-	if !(length_ == 0.0f) {
-		logical_or = manifold_crossings(from_, straight, length_, iorHere, target_) < 2u;
+	if length_ == 0.0f {
+		return false;
 	}
-	if logical_or {
+	var sighting = manifold_crossings(from_, straight, length_, iorHere, target_) >= 2u;
+	let byWall = manifold_throughTankWall(from_, iorHere, target_);
+	var logical_and = false;
+	if !sighting {
+		logical_and = vec_V3_IsZero(byWall);
+	}
+	if logical_and {
 		return false;
 	}
 	(*counters).Connections += 1u;
@@ -2772,17 +2777,27 @@ fn manifold_Chain(from_: vec3<f32>, here: ptr<function, nest_Stack>, target_: ma
 	var best = straight;
 	var leastMiss = 1e+30f;
 	var failures = 0u;
-	for (var attempt = 0u; attempt < 12u; attempt++) {
+	if !sighting {
+		best = byWall;
+	}
+	for (var counter = 0i; counter < 12i; counter++) {
 		var s = manifold_shot();
 		manifold_shot_aim(&s, from_, normalize(best + turn));
 		let first = s.Direction;
-		let call_result = manifold_shot_fly(&s, *here, target_, attempt > 0u, counters);
+		let call_result = manifold_shot_fly(&s, *here, target_, !sighting, counters);
 		let arrived = call_result && (s.Bends >= 2u);
-		if attempt == 0u {
+		if sighting {
+			sighting = false;
+			var logical_and_2 = false;
 			if !arrived {
+				logical_and_2 = vec_V3_IsZero(byWall);
+			}
+			if logical_and_2 {
 				return false;
 			}
-			if (!s.Curved) || (iorHere != target_.IOR) {
+			if !arrived {
+				best = byWall;
+			} else if (!s.Curved) || (iorHere != target_.IOR) {
 				let call_result_2 = manifold_shot_throughPlanes(&s, straight);
 				turn = call_result_2 - straight;
 			}
@@ -3393,7 +3408,7 @@ struct manifold_harvest {
 	Splits: u32,
 }
 
-fn manifold_harvest_add(h: ptr<function, manifold_harvest>, root: manifold_Root, within: f32, rng: ptr<function, random_Stream>) {
+fn manifold_harvest_add(h: ptr<function, manifold_harvest>, root: manifold_Root, gap: f32, rng: ptr<function, random_Stream>) {
 	if dot(root.Direction, (*h).Horizon) < 0.0f {
 		return;
 	}
@@ -3402,11 +3417,11 @@ fn manifold_harvest_add(h: ptr<function, manifold_harvest>, root: manifold_Root,
 	if (*h).Count > 0u {
 		var logical_and = false;
 		if root.Object == (*h).LatestOf {
-			logical_and = manifold_near(place, (*h).Latest, within);
+			logical_and = manifold_near(place, (*h).Latest, gap);
 		}
 		var logical_or = true;
 		if !logical_and {
-			logical_or = manifold_same(root, (*h).Brightest, within);
+			logical_or = manifold_same(root, (*h).Brightest, gap);
 		}
 		logical_and_2 = logical_or;
 	}
@@ -3414,7 +3429,7 @@ fn manifold_harvest_add(h: ptr<function, manifold_harvest>, root: manifold_Root,
 	if !logical_and_2 {
 		var logical_and_3 = false;
 		if (*h).Count > 1u {
-			logical_and_3 = manifold_same(root, (*h).Drawn, within);
+			logical_and_3 = manifold_same(root, (*h).Drawn, gap);
 		}
 		logical_or_2 = logical_and_3;
 	}
@@ -3487,9 +3502,9 @@ fn manifold_mismatch(half: vec3<f32>, normal: vec3<f32>) -> vec2<f32> {
 	return vec2<f32>((half.x * normal.z) - (half.z * normal.x), (half.y * normal.z) - (half.z * normal.y));
 }
 
-fn manifold_near(a: vec3<f32>, b: vec3<f32>, within: f32) -> bool {
-	let gap = a - b;
-	return dot(gap, gap) <= (within * within);
+fn manifold_near(a: vec3<f32>, b: vec3<f32>, gap: f32) -> bool {
+	let apart = a - b;
+	return dot(apart, apart) <= (gap * gap);
 }
 
 fn manifold_newCell() -> manifold_cell {
@@ -3640,14 +3655,18 @@ fn manifold_remainder(v: ptr<function, manifold_view>, q: ptr<function, manifold
 	return (0.58f * stray) + (turn * (*area).Turn);
 }
 
+fn manifold_rolled(a: vec3<f32>) -> vec3<f32> {
+	return vec3<f32>(a.y, a.z, a.x);
+}
+
 const manifold_rooted = 1u;
 
 const manifold_rounding = 4e-07f;
 
-fn manifold_same(a: manifold_Root, b: manifold_Root, within: f32) -> bool {
+fn manifold_same(a: manifold_Root, b: manifold_Root, gap: f32) -> bool {
 	var logical_and = false;
 	if a.Object == b.Object {
-		logical_and = manifold_near(a.Direction * a.Distance, b.Direction * b.Distance, within);
+		logical_and = manifold_near(a.Direction * a.Distance, b.Direction * b.Distance, gap);
 	}
 	return logical_and;
 }
@@ -3913,6 +3932,112 @@ fn manifold_thin(mask: u32, wanted: u32, u: f32) -> u32 {
 	return entry;
 }
 
+fn manifold_throughSide(q: ptr<function, manifold_query>, low: vec3<f32>, high: vec3<f32>) -> manifold_throughSide_results {
+	var straight = (*q).Light;
+	if !(*q).Distant {
+		straight = (*q).Light - (*q).From;
+	}
+	var side = high.z;
+	var outward = 1.0f;
+	if (straight.z < 0.0f) == (*q).Inside {
+		let value = low.z;
+		let value_2 = -1.0f;
+		side = value;
+		outward = value_2;
+	}
+	var v = manifold_view((*q).From, (*q).Light, vec3<f32>(), vec3<f32>(), vec3<f32>());
+	v.From.z = ((*q).From.z - side) * outward;
+	if !(*q).Distant {
+		v.Light.z -= side;
+	}
+	v.Light.z *= outward;
+	let call_result = manifold_view_faces(&v, q);
+	var logical_or = true;
+	if !(!call_result) {
+		let call_result_2 = abs(straight.z);
+		logical_or = call_result_2 < 1e-12f;
+	}
+	if logical_or {
+		return manifold_throughSide_results(vec3<f32>(), 0.0f);
+	}
+	let results = manifold_flatRoot(&v, q);
+	let root = results.r0;
+	let exists = results.r1;
+	let crossing = (*q).From + straight * ((side - (*q).From.z) / straight.z);
+	var logical_or_2 = true;
+	if !(!exists) {
+		logical_or_2 = !manifold_within(root, low, high);
+	}
+	var logical_or_3 = true;
+	if !logical_or_2 {
+		logical_or_3 = manifold_within(vec2<f32>(crossing.x, crossing.y), low, high);
+	}
+	if logical_or_3 {
+		return manifold_throughSide_results(vec3<f32>(), 0.0f);
+	}
+	return manifold_throughSide_results(vec3<f32>(root.x, root.y, side) - (*q).From, abs(straight.z) / length(straight));
+}
+
+struct manifold_throughSide_results {
+	r0: vec3<f32>,
+	r1: f32,
+}
+
+fn manifold_throughTankWall(from_: vec3<f32>, iorHere: f32, target_: manifold_Target) -> vec3<f32> {
+	let limit = u32(i32(scene_Refractors_Tanks_length()));
+	for (var i = 0u; i < limit; i++) {
+		let index = i;
+		let tank = scene_Refractors_Tanks() + (index * 2u);
+		var q = manifold_newQuery(from_, iorHere, target_);
+		var logical_or = true;
+		if !(iorHere == target_.IOR) {
+			let call_result = manifold_query_face(&q, tables_Tank_IOR(tank));
+			logical_or = !call_result;
+		}
+		if logical_or || ((!q.Inside) && q.Distant) {
+			continue;
+		}
+		let index_2 = tables_Tank_Placement(tank);
+		let placement = scene_Refractors_Placements() + (index_2 * 4u);
+		let call_result_2 = manifold_enter(placement, &q);
+		var low = tables_Tank_Low(tank);
+		var high = tables_Tank_High(tank);
+		var inner = q.From;
+		if !q.Inside {
+			inner = q.Light;
+		}
+		if vec_V3_Least(min((inner - low), (high - inner))) < 0.0f {
+			continue;
+		}
+		var best = vec3<f32>();
+		var steepest = 0.0f;
+		for (var counter = 0i; counter < 3i; counter++) {
+			let results = manifold_throughSide(&q, low, high);
+			let way = results.r0;
+			let cosine = results.r1;
+			if cosine > steepest {
+				best = way;
+				steepest = cosine;
+			}
+			let value = manifold_rolled(q.From);
+			let value_2 = manifold_rolled(q.Light);
+			let value_3 = manifold_rolled(low);
+			let value_4 = manifold_rolled(high);
+			let value_5 = manifold_rolled(best);
+			q.From = value;
+			q.Light = value_2;
+			low = value_3;
+			high = value_4;
+			best = value_5;
+		}
+		if steepest > 0.0f {
+			let call_result_3 = vec_Affine_Transposed(placement, best);
+			return normalize(call_result_3);
+		}
+	}
+	return vec3<f32>();
+}
+
 const manifold_tiny = 1e-30f;
 
 fn manifold_toWorld(placement: u32, x: vec3<f32>, y: vec3<f32>, z: vec3<f32>, a: vec3<f32>) -> vec3<f32> {
@@ -4006,6 +4131,10 @@ var<private> manifold_walk_stack: array<u32, 20>;
 
 const manifold_wholeCell = 1048576i;
 
+fn manifold_within(p: vec2<f32>, low: vec3<f32>, high: vec3<f32>) -> bool {
+	return (p.x >= low.x) && (p.x <= high.x) && (p.y >= low.y) && (p.y <= high.y);
+}
+
 fn medium_Admits(v: u32, solid: u32, medium: u32) -> bool {
 	var logical_or = true;
 	if !(tables_Volume_Within(v) == table_None) {
@@ -4085,10 +4214,15 @@ fn medium_Flight_cross(f: ptr<function, medium_Flight>, s: ptr<function, medium_
 
 fn medium_Flight_pick(f: ptr<function, medium_Flight>, p: vec3<f32>, solid: u32, hero: u32, u: f32) {
 	var channel = vec3<f32>(1.0f, 0.0f, 0.0f);
-	if hero == 1u {
-		channel = vec3<f32>(0.0f, 1.0f, 0.0f);
-	} else if hero == 2u {
-		channel = vec3<f32>(0.0f, 0.0f, 1.0f);
+	switch hero {
+		case 1u: {
+			channel = vec3<f32>(0.0f, 1.0f, 0.0f);
+		}
+		case 2u: {
+			channel = vec3<f32>(0.0f, 0.0f, 1.0f);
+		}
+		default: {
+		}
 	}
 	var m = medium_mixture();
 	medium_mixture_survey(&m, p, solid, channel, u, 0.0f);
@@ -5614,7 +5748,7 @@ fn path_Path_pack(value: path_Path) -> array<u32, 172> {
 		bitcast<u32>(value.Guide.Axis.y),
 		bitcast<u32>(value.Guide.Axis.z),
 		bitcast<u32>(value.Guide.Share),
-		0u,
+		bitcast<u32>(value.Guide.Promise),
 		0u);
 }
 
@@ -5643,7 +5777,7 @@ fn path_Path_unpack(words: array<u32, 172>) -> path_Path {
 	value.Anchor = path_anchor(vec3<f32>(bitcast<f32>(words[127]), bitcast<f32>(words[128]), bitcast<f32>(words[129])), vec3<f32>(bitcast<f32>(words[130]), bitcast<f32>(words[131]), bitcast<f32>(words[132])), bitcast<f32>(words[133]), nest_Stack(words[134], words[135], words[136], words[137]), words[138], geometry_Hit(bitcast<f32>(words[139]), bitcast<f32>(words[140]), bitcast<f32>(words[141]), words[142], words[143]));
 	value.Shadow = path_shadow(geometry_Ray(vec3<f32>(bitcast<f32>(words[144]), bitcast<f32>(words[145]), bitcast<f32>(words[146])), vec3<f32>(bitcast<f32>(words[147]), bitcast<f32>(words[148]), bitcast<f32>(words[149])), bitcast<f32>(words[150])), nest_Stack(words[151], words[152], words[153], words[154]), vec3<f32>(bitcast<f32>(words[155]), bitcast<f32>(words[156]), bitcast<f32>(words[157])), words[158], words[159] != 0u, words[160]);
 	value.Gather = path_gather(bitcast<f32>(words[161]), bitcast<f32>(words[162]), bitcast<f32>(words[163]), words[164], words[165]);
-	value.Guide = path_guide(vec3<f32>(bitcast<f32>(words[166]), bitcast<f32>(words[167]), bitcast<f32>(words[168])), bitcast<f32>(words[169]));
+	value.Guide = path_guide(vec3<f32>(bitcast<f32>(words[166]), bitcast<f32>(words[167]), bitcast<f32>(words[168])), bitcast<f32>(words[169]), bitcast<f32>(words[170]));
 	return value;
 }
 
@@ -6467,6 +6601,7 @@ const path_gathering = 3u;
 struct path_guide {
 	Axis: vec3<f32>,
 	Share: f32,
+	Promise: f32,
 }
 
 fn path_guideChance(p: ptr<function, path_Path>) -> f32 {
@@ -6502,6 +6637,8 @@ const path_guidedTurns = 0.25f;
 fn path_hasDoubled(count: u32, least: u32) -> bool {
 	return (count >= least) && ((count & (count - 1u)) == 0u);
 }
+
+const path_highestFloor = 0.5f;
 
 const path_idle = 0u;
 
@@ -6607,6 +6744,7 @@ const path_leastChance = 0.00390625f;
 fn path_leave(p: ptr<function, path_Path>) {
 	let u = path_pair(p, path_forDirection);
 	let guided = path_guideChance(p);
+	(*p).Guide.Promise = 1.0f;
 	var logical_and = false;
 	if guided > 0.0f {
 		var s_copy = (*p).Random;
@@ -6814,6 +6952,7 @@ fn path_meetsDistant(p: ptr<function, path_Path>, index: u32, met: ptr<function,
 fn path_mixGuide(p: ptr<function, path_Path>, direction: vec3<f32>, natural: vec3<f32>, chance: f32) -> vec3<f32> {
 	let call_result = path_guideMedium(p);
 	let aboutSun = medium_Phase(call_result, (*p).Guide.Axis, direction);
+	(*p).Guide.Promise = 1.0f + (12.566371f * vec_V3_Mean(aboutSun));
 	let mixed = mix(natural, aboutSun, chance);
 	let mean = vec_V3_Mean(mixed);
 	if mean > 0.0f {
@@ -7111,7 +7250,7 @@ fn path_start(p: ptr<function, path_Path>, counters: ptr<function, table_Counter
 	(*p).Flight = medium_Flight(0.0f, 0.0f, vec3<f32>(1.0f), vec3<f32>(1.0f), vec3<f32>(), 0u, 0.0f, 0.0f);
 	(*p).Anchor.Way = path_unconnected;
 	(*p).Anchor.Density = 0.0f;
-	(*p).Guide = path_guide(vec3<f32>(), path_guidedAtFirst);
+	(*p).Guide = path_guide(vec3<f32>(), path_guidedAtFirst, 0.0f);
 	(*p).Stage = path_casting;
 	if feature_Media {
 		(*p).Hero = min(2u, u32(3.0f * random_Sequence_Single((*p).Sequence, path_forHero)));
@@ -7253,10 +7392,15 @@ const path_surveyEvents = 64u;
 
 fn path_survives(p: ptr<function, path_Path>, kind: u32) -> bool {
 	var worth = vec_V3_Greatest((*p).Flight.Weight);
+	if feature_Guiding {
+		worth *= (*p).Guide.Promise;
+	}
 	if feature_Solids && feature_Media && ((*p).StartDimmed != (*p).Vertex.Dimmed) {
 		worth *= max(path_leastChance, exp(min((*p).StartDimmed - (*p).Vertex.Dimmed, 40.0f)));
 	}
-	var chance = min(1.0f, worth / scene_Job_Roulette());
+	let call_result = path_depth(p);
+	let events = f32(call_result);
+	var chance = min(1.0f, worth / min(path_highestFloor, scene_Job_Roulette() * (1.0f + ((events * events) / 8.0f))));
 	var logical_or = true;
 	if !path_hasDoubled((*p).Events, path_longPath) {
 		var logical_and = false;
@@ -7271,8 +7415,8 @@ fn path_survives(p: ptr<function, path_Path>, kind: u32) -> bool {
 	if chance >= 1.0f {
 		return true;
 	}
-	let call_result = path_single(p, path_forRoulette);
-	if !(call_result < chance) {
+	let call_result_2 = path_single(p, path_forRoulette);
+	if !(call_result_2 < chance) {
 		return false;
 	}
 	(*p).Flight.Weight = (*p).Flight.Weight * (1.0f / chance);
@@ -7742,15 +7886,15 @@ fn preview_arc(a: vec3<f32>, b: vec3<f32>) -> vec3<f32> {
 }
 
 fn preview_arriving(p: vec3<f32>, here: nest_Stack, e: ptr<function, preview_emitter>, aim: vec3<f32>, shadows: bool, d: ptr<function, preview_draws>) -> vec3<f32> {
-	var logical_and_2 = false;
+	var logical_and = false;
 	if !shadows {
-		var logical_and = false;
-		if feature_Filled {
-			logical_and = nest_Stack_Top(here) != 0u;
+		var logical_or = true;
+		if !(!feature_Filled) {
+			logical_or = nest_Stack_Top(here) == 0u;
 		}
-		logical_and_2 = !logical_and;
+		logical_and = logical_or;
 	}
-	if logical_and_2 {
+	if logical_and {
 		return (*e).Strength * exp(-preview_opticalDepth(p, (*e).Direction, (*e).Distance, nest_Stack_Top(here), false));
 	}
 	let length_ = length(aim);
@@ -7764,34 +7908,34 @@ fn preview_arriving(p: vec3<f32>, here: nest_Stack, e: ptr<function, preview_emi
 	var depth = vec3<f32>();
 	for (var counter = 0i; counter < preview_mostSurfaces; counter++) {
 		var hit = geometry_Hit(0.0f, 0.0f, 0.0f, 0u, table_None);
-		var logical_and_4 = false;
+		var logical_and_3 = false;
 		if ray.Far > 0.0f {
-			var logical_or = true;
+			var logical_or_2 = true;
 			if !blocking {
-				var logical_and_3 = false;
+				var logical_and_2 = false;
 				if feature_Solids {
-					logical_and_3 = nest_Stack_Top(stack) != 0u;
+					logical_and_2 = nest_Stack_Top(stack) != 0u;
 				}
-				logical_or = logical_and_3;
+				logical_or_2 = logical_and_2;
 			}
-			logical_and_4 = logical_or;
+			logical_and_3 = logical_or_2;
 		}
-		if logical_and_4 {
+		if logical_and_3 {
 			geometry_Cast(&ray, !feature_SeeThrough, &hit);
 			(*d).Rays += 1u;
 		}
 		if hit.Object == table_None {
 			hit.T = max(ray.Far, 0.0f);
 		} else {
-			var logical_and_5 = false;
+			var logical_and_4 = false;
 			if blocking {
-				var logical_or_2 = true;
+				var logical_or_3 = true;
 				if !(!feature_SeeThrough) {
-					logical_or_2 = preview_isOpaque(hit.Object);
+					logical_or_3 = preview_isOpaque(hit.Object);
 				}
-				logical_and_5 = logical_or_2;
+				logical_and_4 = logical_or_3;
 			}
-			if logical_and_5 {
+			if logical_and_4 {
 				return vec3<f32>();
 			}
 		}
@@ -7825,12 +7969,12 @@ fn preview_arriving(p: vec3<f32>, here: nest_Stack, e: ptr<function, preview_emi
 		let value_3 = ray.Far - hit.T;
 		ray.Origin = call_result_6;
 		ray.Far = value_3;
-		var logical_and_6 = false;
+		var logical_and_5 = false;
 		if (*e).Kind == preview_sunEmitter {
 			let call_result_7 = nest_IOR(&stack);
-			logical_and_6 = call_result_7 == 1.0f;
+			logical_and_5 = call_result_7 == 1.0f;
 		}
-		if logical_and_6 && (centre.y > (*e).Beyond.y) {
+		if logical_and_5 && (centre.y > (*e).Beyond.y) {
 			let value_4 = (*e).Beyond;
 			let value_5 = (*e).Beyond;
 			centre = value_4;
@@ -8920,64 +9064,65 @@ fn random_permute(x: u32, key: u32) -> u32 {
 }
 
 fn scene_Affine_X() -> vec3<f32> {
-	let q29 = scene_buffer[29u];
 	let q30 = scene_buffer[30u];
-	return vec3<f32>(bitcast<f32>(q29.z), bitcast<f32>(q29.w), bitcast<f32>(q30.x));
+	return vec3<f32>(bitcast<f32>(q30.x), bitcast<f32>(q30.y), bitcast<f32>(q30.z));
 }
 
 fn scene_Affine_X_X() -> f32 {
-	let q29 = scene_buffer[29u];
-	return bitcast<f32>(q29.z);
-}
-
-fn scene_Affine_X_Y() -> f32 {
-	let q29 = scene_buffer[29u];
-	return bitcast<f32>(q29.w);
-}
-
-fn scene_Affine_X_Z() -> f32 {
 	let q30 = scene_buffer[30u];
 	return bitcast<f32>(q30.x);
 }
 
-fn scene_Affine_Y() -> vec3<f32> {
-	let q30 = scene_buffer[30u];
-	return vec3<f32>(bitcast<f32>(q30.y), bitcast<f32>(q30.z), bitcast<f32>(q30.w));
-}
-
-fn scene_Affine_Y_X() -> f32 {
+fn scene_Affine_X_Y() -> f32 {
 	let q30 = scene_buffer[30u];
 	return bitcast<f32>(q30.y);
 }
 
-fn scene_Affine_Y_Y() -> f32 {
+fn scene_Affine_X_Z() -> f32 {
 	let q30 = scene_buffer[30u];
 	return bitcast<f32>(q30.z);
 }
 
-fn scene_Affine_Y_Z() -> f32 {
+fn scene_Affine_Y() -> vec3<f32> {
+	let q30 = scene_buffer[30u];
+	let q31 = scene_buffer[31u];
+	return vec3<f32>(bitcast<f32>(q30.w), bitcast<f32>(q31.x), bitcast<f32>(q31.y));
+}
+
+fn scene_Affine_Y_X() -> f32 {
 	let q30 = scene_buffer[30u];
 	return bitcast<f32>(q30.w);
 }
 
-fn scene_Affine_Z() -> vec3<f32> {
-	let q31 = scene_buffer[31u];
-	return vec3<f32>(bitcast<f32>(q31.x), bitcast<f32>(q31.y), bitcast<f32>(q31.z));
-}
-
-fn scene_Affine_Z_X() -> f32 {
+fn scene_Affine_Y_Y() -> f32 {
 	let q31 = scene_buffer[31u];
 	return bitcast<f32>(q31.x);
 }
 
-fn scene_Affine_Z_Y() -> f32 {
+fn scene_Affine_Y_Z() -> f32 {
 	let q31 = scene_buffer[31u];
 	return bitcast<f32>(q31.y);
 }
 
-fn scene_Affine_Z_Z() -> f32 {
+fn scene_Affine_Z() -> vec3<f32> {
+	let q31 = scene_buffer[31u];
+	let q32 = scene_buffer[32u];
+	return vec3<f32>(bitcast<f32>(q31.z), bitcast<f32>(q31.w), bitcast<f32>(q32.x));
+}
+
+fn scene_Affine_Z_X() -> f32 {
 	let q31 = scene_buffer[31u];
 	return bitcast<f32>(q31.z);
+}
+
+fn scene_Affine_Z_Y() -> f32 {
+	let q31 = scene_buffer[31u];
+	return bitcast<f32>(q31.w);
+}
+
+fn scene_Affine_Z_Z() -> f32 {
+	let q32 = scene_buffer[32u];
+	return bitcast<f32>(q32.x);
 }
 
 fn scene_Geometry_Clearances() -> u32 {
@@ -9127,247 +9272,244 @@ fn scene_Geometry_UVs_length() -> u32 {
 
 fn scene_Job_Camera_BoxFilter() -> u32 {
 	let q41 = scene_buffer[41u];
-	return q41.y;
-}
-
-fn scene_Job_Camera_Corner_X() -> f32 {
-	let q39 = scene_buffer[39u];
-	return bitcast<f32>(q39.w);
-}
-
-fn scene_Job_Camera_Corner_Y() -> f32 {
-	let q40 = scene_buffer[40u];
-	return bitcast<f32>(q40.x);
-}
-
-fn scene_Job_Camera_Focus() -> f32 {
-	let q41 = scene_buffer[41u];
-	return bitcast<f32>(q41.x);
-}
-
-fn scene_Job_Camera_Forward() -> vec3<f32> {
-	let q38 = scene_buffer[38u];
-	return vec3<f32>(bitcast<f32>(q38.y), bitcast<f32>(q38.z), bitcast<f32>(q38.w));
-}
-
-fn scene_Job_Camera_Inside() -> array<u32, 4> {
-	let q41 = scene_buffer[41u];
-	let q42 = scene_buffer[42u];
-	return array<u32, 4>(q41.z, q41.w, q42.x, q42.y);
-}
-
-fn scene_Job_Camera_Inside_0() -> u32 {
-	let q41 = scene_buffer[41u];
-	return q41.z;
-}
-
-fn scene_Job_Camera_Inside_1() -> u32 {
-	let q41 = scene_buffer[41u];
 	return q41.w;
 }
 
-fn scene_Job_Camera_Inside_2() -> u32 {
-	let q42 = scene_buffer[42u];
-	return q42.x;
-}
-
-fn scene_Job_Camera_Inside_3() -> u32 {
-	let q42 = scene_buffer[42u];
-	return q42.y;
-}
-
-fn scene_Job_Camera_LensRadius() -> f32 {
-	let q40 = scene_buffer[40u];
-	return bitcast<f32>(q40.w);
-}
-
-fn scene_Job_Camera_Position() -> vec3<f32> {
-	let q36 = scene_buffer[36u];
-	return vec3<f32>(bitcast<f32>(q36.x), bitcast<f32>(q36.y), bitcast<f32>(q36.z));
-}
-
-fn scene_Job_Camera_Projection() -> u32 {
-	let q39 = scene_buffer[39u];
-	return q39.x;
-}
-
-fn scene_Job_Camera_Right() -> vec3<f32> {
-	let q36 = scene_buffer[36u];
-	let q37 = scene_buffer[37u];
-	return vec3<f32>(bitcast<f32>(q36.w), bitcast<f32>(q37.x), bitcast<f32>(q37.y));
-}
-
-fn scene_Job_Camera_Step_X() -> f32 {
+fn scene_Job_Camera_Corner_X() -> f32 {
 	let q40 = scene_buffer[40u];
 	return bitcast<f32>(q40.y);
 }
 
-fn scene_Job_Camera_Step_Y() -> f32 {
+fn scene_Job_Camera_Corner_Y() -> f32 {
 	let q40 = scene_buffer[40u];
 	return bitcast<f32>(q40.z);
 }
 
-fn scene_Job_Camera_Up() -> vec3<f32> {
-	let q37 = scene_buffer[37u];
+fn scene_Job_Camera_Focus() -> f32 {
+	let q41 = scene_buffer[41u];
+	return bitcast<f32>(q41.z);
+}
+
+fn scene_Job_Camera_Forward() -> vec3<f32> {
 	let q38 = scene_buffer[38u];
-	return vec3<f32>(bitcast<f32>(q37.z), bitcast<f32>(q37.w), bitcast<f32>(q38.x));
-}
-
-fn scene_Job_Camera_Width() -> u32 {
 	let q39 = scene_buffer[39u];
-	return q39.y;
+	return vec3<f32>(bitcast<f32>(q38.w), bitcast<f32>(q39.x), bitcast<f32>(q39.y));
 }
 
-fn scene_Job_Channels() -> u32 {
-	let q35 = scene_buffer[35u];
-	return q35.w;
+fn scene_Job_Camera_Inside() -> array<u32, 4> {
+	let q42 = scene_buffer[42u];
+	return array<u32, 4>(q42.x, q42.y, q42.z, q42.w);
 }
 
-fn scene_Job_Dimming() -> u32 {
-	let q43 = scene_buffer[43u];
-	return q43.w;
+fn scene_Job_Camera_Inside_0() -> u32 {
+	let q42 = scene_buffer[42u];
+	return q42.x;
 }
 
-fn scene_Job_Dimming_length() -> u32 {
-	let q44 = scene_buffer[44u];
-	return q44.x;
+fn scene_Job_Camera_Inside_1() -> u32 {
+	let q42 = scene_buffer[42u];
+	return q42.y;
 }
 
-fn scene_Job_Inscatter() -> u32 {
-	let q44 = scene_buffer[44u];
-	return q44.y;
-}
-
-fn scene_Job_MaxBounces() -> u32 {
-	let q43 = scene_buffer[43u];
-	return q43.x;
-}
-
-fn scene_Job_MaxScatters() -> u32 {
-	let q43 = scene_buffer[43u];
-	return q43.y;
-}
-
-fn scene_Job_Patchy() -> u32 {
-	let q44 = scene_buffer[44u];
-	return q44.w;
-}
-
-fn scene_Job_Roulette() -> f32 {
-	let q43 = scene_buffer[43u];
-	return bitcast<f32>(q43.z);
-}
-
-fn scene_Job_Shapes() -> u32 {
-	let q45 = scene_buffer[45u];
-	return q45.x;
-}
-
-fn scene_Job_Shapes_length() -> u32 {
-	let q45 = scene_buffer[45u];
-	return q45.y;
-}
-
-fn scene_Job_Starts() -> u32 {
+fn scene_Job_Camera_Inside_2() -> u32 {
 	let q42 = scene_buffer[42u];
 	return q42.z;
 }
 
-fn scene_Job_Starts_length() -> u32 {
+fn scene_Job_Camera_Inside_3() -> u32 {
 	let q42 = scene_buffer[42u];
 	return q42.w;
 }
 
-fn scene_Job_Without() -> u32 {
+fn scene_Job_Camera_LensRadius() -> f32 {
+	let q41 = scene_buffer[41u];
+	return bitcast<f32>(q41.y);
+}
+
+fn scene_Job_Camera_Position() -> vec3<f32> {
+	let q36 = scene_buffer[36u];
+	let q37 = scene_buffer[37u];
+	return vec3<f32>(bitcast<f32>(q36.z), bitcast<f32>(q36.w), bitcast<f32>(q37.x));
+}
+
+fn scene_Job_Camera_Projection() -> u32 {
+	let q39 = scene_buffer[39u];
+	return q39.z;
+}
+
+fn scene_Job_Camera_Right() -> vec3<f32> {
+	let q37 = scene_buffer[37u];
+	return vec3<f32>(bitcast<f32>(q37.y), bitcast<f32>(q37.z), bitcast<f32>(q37.w));
+}
+
+fn scene_Job_Camera_Step_X() -> f32 {
+	let q40 = scene_buffer[40u];
+	return bitcast<f32>(q40.w);
+}
+
+fn scene_Job_Camera_Step_Y() -> f32 {
+	let q41 = scene_buffer[41u];
+	return bitcast<f32>(q41.x);
+}
+
+fn scene_Job_Camera_Up() -> vec3<f32> {
+	let q38 = scene_buffer[38u];
+	return vec3<f32>(bitcast<f32>(q38.x), bitcast<f32>(q38.y), bitcast<f32>(q38.z));
+}
+
+fn scene_Job_Camera_Width() -> u32 {
+	let q39 = scene_buffer[39u];
+	return q39.w;
+}
+
+fn scene_Job_Channels() -> u32 {
+	let q36 = scene_buffer[36u];
+	return q36.y;
+}
+
+fn scene_Job_Dimming() -> u32 {
+	let q44 = scene_buffer[44u];
+	return q44.y;
+}
+
+fn scene_Job_Dimming_length() -> u32 {
 	let q44 = scene_buffer[44u];
 	return q44.z;
 }
 
+fn scene_Job_Inscatter() -> u32 {
+	let q44 = scene_buffer[44u];
+	return q44.w;
+}
+
+fn scene_Job_MaxBounces() -> u32 {
+	let q43 = scene_buffer[43u];
+	return q43.z;
+}
+
+fn scene_Job_MaxScatters() -> u32 {
+	let q43 = scene_buffer[43u];
+	return q43.w;
+}
+
+fn scene_Job_Patchy() -> u32 {
+	let q45 = scene_buffer[45u];
+	return q45.y;
+}
+
+fn scene_Job_Roulette() -> f32 {
+	let q44 = scene_buffer[44u];
+	return bitcast<f32>(q44.x);
+}
+
+fn scene_Job_Shapes() -> u32 {
+	let q45 = scene_buffer[45u];
+	return q45.z;
+}
+
+fn scene_Job_Shapes_length() -> u32 {
+	let q45 = scene_buffer[45u];
+	return q45.w;
+}
+
+fn scene_Job_Starts() -> u32 {
+	let q43 = scene_buffer[43u];
+	return q43.x;
+}
+
+fn scene_Job_Starts_length() -> u32 {
+	let q43 = scene_buffer[43u];
+	return q43.y;
+}
+
+fn scene_Job_Without() -> u32 {
+	let q45 = scene_buffer[45u];
+	return q45.x;
+}
+
 fn scene_Lights_Distant() -> u32 {
-	let q28 = scene_buffer[28u];
-	return q28.z;
+	let q29 = scene_buffer[29u];
+	return q29.x;
 }
 
 fn scene_Lights_List() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.z;
-}
-
-fn scene_Lights_List_length() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.w;
-}
-
-fn scene_Lights_Sky_Background() -> vec3<f32> {
-	let q32 = scene_buffer[32u];
-	let q33 = scene_buffer[33u];
-	return vec3<f32>(bitcast<f32>(q32.z), bitcast<f32>(q32.w), bitcast<f32>(q33.x));
-}
-
-fn scene_Lights_Sky_Chance() -> f32 {
-	let q35 = scene_buffer[35u];
-	return bitcast<f32>(q35.z);
-}
-
-fn scene_Lights_Sky_Columns() -> u32 {
-	let q35 = scene_buffer[35u];
-	return q35.x;
-}
-
-fn scene_Lights_Sky_Cumulative() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.z;
-}
-
-fn scene_Lights_Sky_Cumulative_length() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.w;
-}
-
-fn scene_Lights_Sky_HasBackground() -> u32 {
-	let q33 = scene_buffer[33u];
-	return q33.y;
-}
-
-fn scene_Lights_Sky_Height() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.y;
-}
-
-fn scene_Lights_Sky_Radiance() -> vec3<f32> {
-	let q28 = scene_buffer[28u];
-	let q29 = scene_buffer[29u];
-	return vec3<f32>(bitcast<f32>(q28.w), bitcast<f32>(q29.x), bitcast<f32>(q29.y));
-}
-
-fn scene_Lights_Sky_Rows() -> u32 {
-	let q35 = scene_buffer[35u];
-	return q35.y;
-}
-
-fn scene_Lights_Sky_Texels() -> u32 {
-	let q33 = scene_buffer[33u];
-	return q33.z;
-}
-
-fn scene_Lights_Sky_Texels_length() -> u32 {
-	let q33 = scene_buffer[33u];
-	return q33.w;
-}
-
-fn scene_Lights_Sky_Width() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.x;
-}
-
-fn scene_Lights_Tree() -> u32 {
 	let q28 = scene_buffer[28u];
 	return q28.x;
 }
 
-fn scene_Lights_Tree_length() -> u32 {
+fn scene_Lights_List_length() -> u32 {
 	let q28 = scene_buffer[28u];
 	return q28.y;
+}
+
+fn scene_Lights_Sky_Background() -> vec3<f32> {
+	let q33 = scene_buffer[33u];
+	return vec3<f32>(bitcast<f32>(q33.x), bitcast<f32>(q33.y), bitcast<f32>(q33.z));
+}
+
+fn scene_Lights_Sky_Chance() -> f32 {
+	let q36 = scene_buffer[36u];
+	return bitcast<f32>(q36.x);
+}
+
+fn scene_Lights_Sky_Columns() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.z;
+}
+
+fn scene_Lights_Sky_Cumulative() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.x;
+}
+
+fn scene_Lights_Sky_Cumulative_length() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.y;
+}
+
+fn scene_Lights_Sky_HasBackground() -> u32 {
+	let q33 = scene_buffer[33u];
+	return q33.w;
+}
+
+fn scene_Lights_Sky_Height() -> u32 {
+	let q34 = scene_buffer[34u];
+	return q34.w;
+}
+
+fn scene_Lights_Sky_Radiance() -> vec3<f32> {
+	let q29 = scene_buffer[29u];
+	return vec3<f32>(bitcast<f32>(q29.y), bitcast<f32>(q29.z), bitcast<f32>(q29.w));
+}
+
+fn scene_Lights_Sky_Rows() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.w;
+}
+
+fn scene_Lights_Sky_Texels() -> u32 {
+	let q34 = scene_buffer[34u];
+	return q34.x;
+}
+
+fn scene_Lights_Sky_Texels_length() -> u32 {
+	let q34 = scene_buffer[34u];
+	return q34.y;
+}
+
+fn scene_Lights_Sky_Width() -> u32 {
+	let q34 = scene_buffer[34u];
+	return q34.z;
+}
+
+fn scene_Lights_Tree() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.z;
+}
+
+fn scene_Lights_Tree_length() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.w;
 }
 
 fn scene_Media_Blocks() -> u32 {
@@ -9481,43 +9623,44 @@ fn scene_Media_Voxels_length() -> u32 {
 }
 
 fn scene_Preview_Blurred() -> u32 {
-	let q47 = scene_buffer[47u];
-	return q47.z;
+	let q48 = scene_buffer[48u];
+	return q48.x;
 }
 
 fn scene_Preview_Blurred_length() -> u32 {
-	let q47 = scene_buffer[47u];
-	return q47.w;
+	let q48 = scene_buffer[48u];
+	return q48.y;
 }
 
 fn scene_Preview_Centred() -> u32 {
 	let q46 = scene_buffer[46u];
-	return q46.x;
+	return q46.z;
 }
 
 fn scene_Preview_Cosines() -> u32 {
 	let q47 = scene_buffer[47u];
-	return q47.x;
+	return q47.z;
 }
 
 fn scene_Preview_Cosines_length() -> u32 {
 	let q47 = scene_buffer[47u];
-	return q47.y;
+	return q47.w;
 }
 
 fn scene_Preview_MeanSky() -> vec3<f32> {
 	let q46 = scene_buffer[46u];
-	return vec3<f32>(bitcast<f32>(q46.y), bitcast<f32>(q46.z), bitcast<f32>(q46.w));
+	let q47 = scene_buffer[47u];
+	return vec3<f32>(bitcast<f32>(q46.w), bitcast<f32>(q47.x), bitcast<f32>(q47.y));
 }
 
 fn scene_Preview_Steps() -> u32 {
-	let q45 = scene_buffer[45u];
-	return q45.w;
+	let q46 = scene_buffer[46u];
+	return q46.y;
 }
 
 fn scene_Preview_View() -> u32 {
-	let q45 = scene_buffer[45u];
-	return q45.z;
+	let q46 = scene_buffer[46u];
+	return q46.x;
 }
 
 fn scene_Refractors_Bodies() -> u32 {
@@ -9532,30 +9675,40 @@ fn scene_Refractors_Bodies_length() -> u32 {
 
 fn scene_Refractors_Facets() -> u32 {
 	let q27 = scene_buffer[27u];
-	return q27.x;
+	return q27.z;
 }
 
 fn scene_Refractors_Facets_length() -> u32 {
 	let q27 = scene_buffer[27u];
-	return q27.y;
+	return q27.w;
 }
 
 fn scene_Refractors_Nodes() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.z;
+	let q27 = scene_buffer[27u];
+	return q27.x;
 }
 
 fn scene_Refractors_Nodes_length() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.w;
+	let q27 = scene_buffer[27u];
+	return q27.y;
 }
 
 fn scene_Refractors_Placements() -> u32 {
 	let q26 = scene_buffer[26u];
-	return q26.x;
+	return q26.z;
 }
 
 fn scene_Refractors_Placements_length() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.w;
+}
+
+fn scene_Refractors_Tanks() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.x;
+}
+
+fn scene_Refractors_Tanks_length() -> u32 {
 	let q26 = scene_buffer[26u];
 	return q26.y;
 }
@@ -10969,6 +11122,26 @@ fn tables_Start_Kind(word: u32) -> u32 {
 
 fn tables_Start_Position(word: u32) -> vec3<f32> {
 	return vec3<f32>(bitcast<f32>(tables_buffer[word >> 2u][word & 3u]), bitcast<f32>(tables_buffer[(word + 1u) >> 2u][(word + 1u) & 3u]), bitcast<f32>(tables_buffer[(word + 2u) >> 2u][(word + 2u) & 3u]));
+}
+
+fn tables_Tank_High(quad: u32) -> vec3<f32> {
+	let q1 = tables_buffer[quad + 1u];
+	return vec3<f32>(bitcast<f32>(q1.x), bitcast<f32>(q1.y), bitcast<f32>(q1.z));
+}
+
+fn tables_Tank_IOR(quad: u32) -> f32 {
+	let q0 = tables_buffer[quad];
+	return bitcast<f32>(q0.w);
+}
+
+fn tables_Tank_Low(quad: u32) -> vec3<f32> {
+	let q0 = tables_buffer[quad];
+	return vec3<f32>(bitcast<f32>(q0.x), bitcast<f32>(q0.y), bitcast<f32>(q0.z));
+}
+
+fn tables_Tank_Placement(quad: u32) -> u32 {
+	let q1 = tables_buffer[quad + 1u];
+	return q1.w;
 }
 
 fn tables_Texture_First(word: u32) -> u32 {

@@ -64,11 +64,11 @@ func TestWalksFindWhatTryingEveryTriangleFinds(t *testing.T) {
 				hits++
 			}
 			for _, walk := range geometry.Walks() {
-				var got, any geometry.Hit
+				var got, some geometry.Hit
 				walk.Cast(sc, &ray, false, &got)
-				walk.Cast(sc, &ray, true, &any)
-				if !sameHit(got, want) || (any.Object == table.None) != (want.Object == table.None) {
-					t.Fatalf("%s at scale %g: ray %v met %v, or with anyHit %v; want %v", walk.Name, scale, ray, got, any, want)
+				walk.Cast(sc, &ray, true, &some)
+				if !sameHit(got, want) || (some.Object == table.None) != (want.Object == table.None) {
+					t.Fatalf("%s at scale %g: ray %v met %v, or with anyHit %v; want %v", walk.Name, scale, ray, got, some, want)
 				}
 			}
 		}

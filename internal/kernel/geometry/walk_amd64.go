@@ -21,7 +21,7 @@ func walkAVX2(tables *table.Geometry, root uint32, ray *Ray, anyHit bool, skip *
 
 // The layout of the tables, which the assembly reads through go_asm.h.
 //
-//nolint:unused
+//nolint:unused // the assembly reads them through go_asm.h
 const (
 	geometryNodes     = unsafe.Offsetof(table.Geometry{}.Nodes)
 	geometryTriangles = unsafe.Offsetof(table.Geometry{}.Triangles)

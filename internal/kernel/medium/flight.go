@@ -121,9 +121,10 @@ func (f *Flight) weigh(expected, absorbed, coefficient, rate vec.V3) {
 // pick decides which of several media scattered at p, by their shares of the hero channel's scattering.
 func (f *Flight) pick(sc *table.Scene, p vec.V3, solid, hero uint32, u float32) {
 	channel := vec.V3{X: 1}
-	if hero == 1 {
+	switch hero {
+	case 1:
 		channel = vec.V3{Y: 1}
-	} else if hero == 2 {
+	case 2:
 		channel = vec.V3{Z: 1}
 	}
 	var m mixture

@@ -13,7 +13,7 @@ import (
 // Media dim it as they do the ray to its centre. Surfaces are looked for on the way to aim: with shadows all of them,
 // and without only the boundaries of the solids that the point lies in. Glass dims light and does not bend it.
 func arriving(sc *table.Scene, p vec.V3, here nest.Stack, e *emitter, aim vec.V3, shadows bool, d *draws) vec.V3 {
-	if !shadows && !(sc.Features.Filled && here.Top() != 0) {
+	if !shadows && (!sc.Features.Filled || here.Top() == 0) {
 		return e.Strength.Mul(opticalDepth(sc, p, e.Direction, e.Distance, here.Top(), false).Neg().Exp())
 	}
 	length := aim.Length()

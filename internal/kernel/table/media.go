@@ -79,7 +79,7 @@ const (
 	FieldGlow // the density
 )
 
-// Air, as a volume's Within, keeps it outside every solid.
+// Air is the Within of a volume that stays outside every solid.
 const Air = None - 1
 
 // Volume is a box of medium. Its local space is in metres along the normals of the box's faces. That space keeps the

@@ -102,7 +102,7 @@ func (a V3) Lerp(b V3, t float32) V3 {
 //wgsl:expr exp($0)
 func (a V3) Exp() V3 {
 	x := Exp(a.X)
-	if a.X == a.Y && a.X == a.Z {
+	if a.X == a.Y && a.Y == a.Z {
 		return V3{x, x, x}
 	}
 	return V3{x, Exp(a.Y), Exp(a.Z)}
