@@ -21,7 +21,7 @@ const (
 // A device that has loaded the old tables is not disturbed.
 func (c *Compiled) Retarget() *table.Scene {
 	tables := *c.Tables
-	tables.Features.Sensors, tables.Features.Probe, tables.Features.Survey = false, false, false
+	tables.Features.Sensors, tables.Features.Probe, tables.Features.Survey, tables.Features.Bake = false, false, false, false
 	tables.Job = c.job
 	c.Tables = &tables
 	return c.Tables

@@ -20,6 +20,56 @@ fn attributes_Face_Triangle(quad: u32) -> u32 {
 	return q0.w;
 }
 
+fn attributes_Patch_Corner_X(quad: u32) -> f32 {
+	let q0 = attributes_buffer[quad];
+	return bitcast<f32>(q0.z);
+}
+
+fn attributes_Patch_Corner_Y(quad: u32) -> f32 {
+	let q0 = attributes_buffer[quad];
+	return bitcast<f32>(q0.w);
+}
+
+fn attributes_Patch_Inside(quad: u32) -> array<u32, 4> {
+	let q2 = attributes_buffer[quad + 2u];
+	return array<u32, 4>(q2.x, q2.y, q2.z, q2.w);
+}
+
+fn attributes_Patch_Inside_0(quad: u32) -> u32 {
+	let q2 = attributes_buffer[quad + 2u];
+	return q2.x;
+}
+
+fn attributes_Patch_Object(quad: u32) -> u32 {
+	let q0 = attributes_buffer[quad];
+	return q0.x;
+}
+
+fn attributes_Patch_Triangle(quad: u32) -> u32 {
+	let q0 = attributes_buffer[quad];
+	return q0.y;
+}
+
+fn attributes_Patch_U_X(quad: u32) -> f32 {
+	let q1 = attributes_buffer[quad + 1u];
+	return bitcast<f32>(q1.x);
+}
+
+fn attributes_Patch_U_Y(quad: u32) -> f32 {
+	let q1 = attributes_buffer[quad + 1u];
+	return bitcast<f32>(q1.y);
+}
+
+fn attributes_Patch_V_X(quad: u32) -> f32 {
+	let q1 = attributes_buffer[quad + 1u];
+	return bitcast<f32>(q1.z);
+}
+
+fn attributes_Patch_V_Y(quad: u32) -> f32 {
+	let q1 = attributes_buffer[quad + 1u];
+	return bitcast<f32>(q1.w);
+}
+
 fn attributes_Quad(quad: u32) -> table_Quad {
 	let q0 = attributes_buffer[quad];
 	return table_Quad(vec3<f32>(bitcast<f32>(q0.x), bitcast<f32>(q0.y), bitcast<f32>(q0.z)), bitcast<f32>(q0.w));
@@ -5574,10 +5624,11 @@ struct path_Path {
 	Shadow: path_shadow,
 	Gather: path_gather,
 	Guide: path_guide,
+	Arrival: path_arrival,
 }
 
-fn path_Path_pack(value: path_Path) -> array<u32, 172> {
-	return array<u32, 172>(
+fn path_Path_pack(value: path_Path) -> array<u32, 180> {
+	return array<u32, 180>(
 		value.Stage,
 		value.Item,
 		value.Sample,
@@ -5749,10 +5800,18 @@ fn path_Path_pack(value: path_Path) -> array<u32, 172> {
 		bitcast<u32>(value.Guide.Axis.z),
 		bitcast<u32>(value.Guide.Share),
 		bitcast<u32>(value.Guide.Promise),
+		bitcast<u32>(value.Arrival.Direction.x),
+		bitcast<u32>(value.Arrival.Direction.y),
+		bitcast<u32>(value.Arrival.Direction.z),
+		bitcast<u32>(value.Arrival.Cosine),
+		bitcast<u32>(value.Arrival.Light.x),
+		bitcast<u32>(value.Arrival.Light.y),
+		bitcast<u32>(value.Arrival.Light.z),
+		value.Arrival.Patch,
 		0u);
 }
 
-fn path_Path_unpack(words: array<u32, 172>) -> path_Path {
+fn path_Path_unpack(words: array<u32, 180>) -> path_Path {
 	var value: path_Path;
 	value.Stage = words[0];
 	value.Item = words[1];
@@ -5778,10 +5837,11 @@ fn path_Path_unpack(words: array<u32, 172>) -> path_Path {
 	value.Shadow = path_shadow(geometry_Ray(vec3<f32>(bitcast<f32>(words[144]), bitcast<f32>(words[145]), bitcast<f32>(words[146])), vec3<f32>(bitcast<f32>(words[147]), bitcast<f32>(words[148]), bitcast<f32>(words[149])), bitcast<f32>(words[150])), nest_Stack(words[151], words[152], words[153], words[154]), vec3<f32>(bitcast<f32>(words[155]), bitcast<f32>(words[156]), bitcast<f32>(words[157])), words[158], words[159] != 0u, words[160]);
 	value.Gather = path_gather(bitcast<f32>(words[161]), bitcast<f32>(words[162]), bitcast<f32>(words[163]), words[164], words[165]);
 	value.Guide = path_guide(vec3<f32>(bitcast<f32>(words[166]), bitcast<f32>(words[167]), bitcast<f32>(words[168])), bitcast<f32>(words[169]), bitcast<f32>(words[170]));
+	value.Arrival = path_arrival(vec3<f32>(bitcast<f32>(words[171]), bitcast<f32>(words[172]), bitcast<f32>(words[173])), bitcast<f32>(words[174]), vec3<f32>(bitcast<f32>(words[175]), bitcast<f32>(words[176]), bitcast<f32>(words[177])), words[178]);
 	return value;
 }
 
-const path_Path_words = 172u;
+const path_Path_words = 180u;
 
 fn path_Step(p: ptr<function, path_Path>, counters: ptr<function, table_Counters>) {
 	if feature_Survey {
@@ -5812,6 +5872,12 @@ fn path_Step(p: ptr<function, path_Path>, counters: ptr<function, table_Counters
 	if (*p).Stage == path_flying {
 		path_fly(p, counters);
 	}
+}
+
+fn path_addScaled(sums: u32, sums_length: u32, channel: u32, value: vec3<f32>, factor: f32) {
+	sums_float32_store_2(sums + (channel + 2u), sums_float32_2(sums + (channel + 2u)) + (value.z * factor));
+	sums_float32_store_2(sums + (channel + 1u), sums_float32_2(sums + (channel + 1u)) + (value.y * factor));
+	sums_float32_store_2(sums + channel, sums_float32_2(sums + channel) + (value.x * factor));
 }
 
 fn path_addTo(item: u32, channel: u32, value: vec3<f32>) {
@@ -5862,6 +5928,13 @@ struct path_anchor {
 }
 
 const path_approaching = 4u;
+
+struct path_arrival {
+	Direction: vec3<f32>,
+	Cosine: f32,
+	Light: vec3<f32>,
+	Patch: u32,
+}
 
 fn path_arrive(p: ptr<function, path_Path>, met: ptr<function, light_Sample>, counters: ptr<function, table_Counters>) -> bool {
 	var ray_copy = (*p).Ray;
@@ -6151,6 +6224,10 @@ fn path_cast(p: ptr<function, path_Path>, counters: ptr<function, table_Counters
 const path_casting = 2u;
 
 fn path_collect(p: ptr<function, path_Path>, value: vec3<f32>, veiled: bool) {
+	if feature_Bake {
+		path_collectBaked(p, value);
+		return;
+	}
 	(*p).Radiance = (*p).Radiance + value;
 	var logical_and = false;
 	if (scene_Job_Inscatter() != 0u) && veiled {
@@ -6158,6 +6235,29 @@ fn path_collect(p: ptr<function, path_Path>, value: vec3<f32>, veiled: bool) {
 	}
 	if logical_and {
 		path_addTo((*p).Item, 3u, value * (*p).Scale);
+	}
+}
+
+fn path_collectBaked(p: ptr<function, path_Path>, value: vec3<f32>) {
+	let connected = (*p).Stage == path_shadowing;
+	var logical_and = false;
+	if scene_Job_Bake_Indirect() != 0u {
+		logical_and = path_isUnscattered(p);
+	}
+	if logical_and && (!connected) {
+		return;
+	}
+	(*p).Radiance = (*p).Radiance + value;
+	if scene_Job_Bake_Harmonics() == 0u {
+		return;
+	}
+	(*p).Arrival.Light = (*p).Arrival.Light + value;
+	var logical_and_2 = false;
+	if connected {
+		logical_and_2 = path_isAtStart(p);
+	}
+	if logical_and_2 {
+		path_project(p);
 	}
 }
 
@@ -6309,10 +6409,13 @@ fn path_dropLeaked(p: ptr<function, path_Path>, counters: ptr<function, table_Co
 
 fn path_end(p: ptr<function, path_Path>, counters: ptr<function, table_Counters>) {
 	let value = (*p).Radiance * (*p).Scale;
-	if vec_V3_IsFinite(value) {
-		path_addTo((*p).Item, 0u, value);
-	} else {
+	if !vec_V3_IsFinite(value) {
 		(*counters).NonFinite += 1u;
+	}
+	if feature_Bake && (scene_Job_Bake_Harmonics() != 0u) {
+		path_project(p);
+	} else if vec_V3_IsFinite(value) {
+		path_addTo((*p).Item, 0u, value);
 	}
 	path_nextSample(p);
 }
@@ -6638,11 +6741,19 @@ fn path_hasDoubled(count: u32, least: u32) -> bool {
 	return (count >= least) && ((count & (count - 1u)) == 0u);
 }
 
+fn path_hasTexels() -> bool {
+	return i32(scene_Job_Bake_Texels_length()) > 0i;
+}
+
 const path_highestFloor = 0.5f;
 
 const path_idle = 0u;
 
 const path_inMedium = 5u;
+
+fn path_isAtStart(p: ptr<function, path_Path>) -> bool {
+	return (*p).Vertex.Kind < path_onSurface;
+}
 
 fn path_isFinite(solid: u32) -> bool {
 	var logical_and = false;
@@ -6711,18 +6822,29 @@ fn path_launch(p: ptr<function, path_Path>, root: ptr<function, manifold_Root>) 
 	}
 	var s_copy = (*p).Vertex.Light;
 	let facing = light_Facing(&s_copy, (*root).Leaving);
-	if (facing <= 0.0f) || ((*root).Spread <= 0.0f) {
+	var logical_or = true;
+	if !((facing <= 0.0f) || ((*root).Spread <= 0.0f)) {
+		var logical_and_2 = false;
+		if feature_Bake {
+			logical_and_2 = path_skipsDirect(p);
+		}
+		logical_or = logical_and_2;
+	}
+	if logical_or {
 		return false;
+	}
+	if feature_Bake {
+		path_noteArrival(p, (*root).Direction);
 	}
 	let results = path_respond(p, (*root).Direction);
 	let response = results.r0;
 	let density = results.r1;
 	var factor = ((facing * light_Falloff((*p).Vertex.Light.Index, (*p).Vertex.Point.Position, (*root).Leaving)) * (*root).Boost) / (*root).Spread;
-	var logical_and_2 = false;
+	var logical_and_3 = false;
 	if feature_Glow {
-		logical_and_2 = tables_Light_Kind(scene_Lights_List() + ((*p).Vertex.Light.Index * 7u)) == table_GlowLight;
+		logical_and_3 = tables_Light_Kind(scene_Lights_List() + ((*p).Vertex.Light.Index * 7u)) == table_GlowLight;
 	}
-	if logical_and_2 {
+	if logical_and_3 {
 		let call_result = vec_V3_Mean(density);
 		var sample_copy = medium_GlowSample(vec3<f32>(), vec3<f32>(), (*p).Vertex.Light.Density);
 		let call_result_2 = medium_ConnectionShare(&sample_copy, (*root).Distance, 1.0f / max(call_result, 1e-20f));
@@ -6783,6 +6905,9 @@ fn path_leave(p: ptr<function, path_Path>) {
 	let call_result_5 = path_survives(p, out.Kind);
 	if !call_result_5 {
 		return;
+	}
+	if feature_Bake {
+		path_noteArrival(p, out.Direction);
 	}
 	var origin = (*p).Vertex.Point.Position;
 	if (*p).Vertex.Kind != path_inMedium {
@@ -6969,6 +7094,13 @@ fn path_nextSample(p: ptr<function, path_Path>) {
 	}
 }
 
+fn path_noteArrival(p: ptr<function, path_Path>, direction: vec3<f32>) {
+	if path_isAtStart(p) {
+		(*p).Arrival.Direction = direction;
+		(*p).Arrival.Cosine = max(0.0f, dot((*p).Vertex.Point.Shading, direction));
+	}
+}
+
 fn path_noteBend(p: ptr<function, path_Path>, kind: u32) {
 	(*p).SmoothRun += 1u;
 	var way = 6u;
@@ -7066,6 +7198,18 @@ fn path_pendingAfterLoss(p: ptr<function, path_Path>) -> u32 {
 	return (*p).Vertex.Pending;
 }
 
+fn path_placeInTexel(p: ptr<function, path_Path>, target_: u32) -> u32 {
+	let call_result = random_Sequence_Pair((*p).Sequence, path_forPlace);
+	var point_copy = (*p).Vertex.Point;
+	let call_result_2 = source_PlaceInTexel(target_, call_result, &point_copy);
+	(*p).Vertex.Point = point_copy;
+	(*p).Arrival.Patch = call_result_2;
+	if scene_Job_Bake_Harmonics() != 0u {
+		return table_OverHalf;
+	}
+	return table_ByCosine;
+}
+
 fn path_pointOnRay(p: ptr<function, path_Path>, t: f32) -> vec3<f32> {
 	let position = (*p).Ray.Origin + (*p).Ray.Direction * t;
 	var logical_or = true;
@@ -7084,6 +7228,38 @@ fn path_pointOnRay(p: ptr<function, path_Path>, t: f32) -> vec3<f32> {
 		toward = -toward;
 	}
 	return position + toward * max(0.0f, wall.Slack - dot((position - wall.Position), toward));
+}
+
+fn path_project(p: ptr<function, path_Path>) {
+	let value = (*p).Arrival.Light * (*p).Scale;
+	let d = (*p).Arrival.Direction;
+	(*p).Arrival.Light = vec3<f32>();
+	var logical_or = true;
+	if !vec_V3_IsZero(value) {
+		logical_or = !vec_V3_IsFinite(value);
+	}
+	if logical_or {
+		return;
+	}
+	let low = (*p).Item * scene_Job_Channels();
+	let sums = (work_Sums() * 4u) + low;
+	let sums_length = work_Sums_length() - low;
+	var first = 0u;
+	if scene_Job_Bake_Harmonics() == table_TexelHarmonics {
+		path_addScaled(sums, sums_length, 0u, value, (*p).Arrival.Cosine);
+		first = 3u;
+	}
+	path_addScaled(sums, sums_length, first, value, 0.28209478f);
+	path_addScaled(sums, sums_length, first + 3u, value, 0.48860252f * d.y);
+	path_addScaled(sums, sums_length, first + 6u, value, 0.48860252f * d.z);
+	path_addScaled(sums, sums_length, first + 9u, value, 0.48860252f * d.x);
+	if scene_Job_Bake_Harmonics() == table_ProbeHarmonics {
+		path_addScaled(sums, sums_length, 12u, value, (1.0925485f * d.x) * d.y);
+		path_addScaled(sums, sums_length, 15u, value, (1.0925485f * d.y) * d.z);
+		path_addScaled(sums, sums_length, 18u, value, 0.31539157f * (((3.0f * d.z) * d.z) - 1.0f));
+		path_addScaled(sums, sums_length, 21u, value, (1.0925485f * d.x) * d.z);
+		path_addScaled(sums, sums_length, 24u, value, 0.54627424f * ((d.x * d.x) - (d.y * d.y)));
+	}
 }
 
 const path_purposes = 32u;
@@ -7220,15 +7396,41 @@ fn path_single(p: ptr<function, path_Path>, purpose: u32) -> f32 {
 	return random_Sequence_Single((*p).Sequence, ((*p).Events * path_purposes) + purpose);
 }
 
-fn path_solidsAtStart(target_: u32, origin: vec3<f32>) -> nest_Stack {
+fn path_skipsDirect(p: ptr<function, path_Path>) -> bool {
+	var logical_and = false;
+	if scene_Job_Bake_Indirect() != 0u {
+		logical_and = path_isAtStart(p);
+	}
+	return logical_and;
+}
+
+fn path_solidsAtStart(p: ptr<function, path_Path>, target_: u32, origin: vec3<f32>) -> nest_Stack {
 	if !feature_Solids {
 		return nest_Stack();
 	}
+	var logical_and = false;
 	if feature_Probe {
+		var logical_or = true;
+		if !(!feature_Bake) {
+			logical_or = !path_hasTexels();
+		}
+		var logical_or_2 = true;
+		if !logical_or {
+			logical_or_2 = attributes_Patch_Inside_0(scene_Job_Bake_Patches() + ((*p).Arrival.Patch * 3u)) == table_None;
+		}
+		logical_and = logical_or_2;
+	}
+	if logical_and {
 		return nest_Around(origin);
 	}
 	var words = scene_Job_Camera_Inside();
-	if feature_Sensors {
+	var logical_and_2 = false;
+	if feature_Bake {
+		logical_and_2 = path_hasTexels();
+	}
+	if logical_and_2 {
+		words = attributes_Patch_Inside(scene_Job_Bake_Patches() + ((*p).Arrival.Patch * 3u));
+	} else if feature_Sensors {
 		words = tables_Start_Inside(scene_Job_Starts(), (target_ / table_Replicas) * 17u);
 	}
 	return nest_Stack(words[0], words[1], words[2], words[3]);
@@ -7256,7 +7458,14 @@ fn path_start(p: ptr<function, path_Path>, counters: ptr<function, table_Counter
 		(*p).Hero = min(2u, u32(3.0f * random_Sequence_Single((*p).Sequence, path_forHero)));
 	}
 	var kind = 0u;
-	if feature_Sensors {
+	var logical_and = false;
+	if feature_Bake {
+		logical_and = path_hasTexels();
+	}
+	if logical_and {
+		kind = path_placeInTexel(p, target_);
+		(*p).Ray.Origin = (*p).Vertex.Point.Position;
+	} else if feature_Sensors {
 		var point_copy = (*p).Vertex.Point;
 		let call_result = source_Place(target_, random_Sequence_Pair((*p).Sequence, path_forPlace), &point_copy);
 		(*p).Vertex.Point = point_copy;
@@ -7272,7 +7481,8 @@ fn path_start(p: ptr<function, path_Path>, counters: ptr<function, table_Counter
 		source_CameraRay(target_, source_Jitter(random_Sequence_Pair((*p).Sequence, path_forPlace)), lens, &ray_copy);
 		(*p).Ray = ray_copy;
 	}
-	(*p).Inside = path_solidsAtStart(target_, (*p).Ray.Origin);
+	let call_result_2 = path_solidsAtStart(p, target_, (*p).Ray.Origin);
+	(*p).Inside = call_result_2;
 	var s_copy = (*p).Inside;
 	let ior = nest_IOR(&s_copy);
 	(*p).Scale = (source_Total(kind) * ior) * ior;
@@ -7283,6 +7493,13 @@ fn path_start(p: ptr<function, path_Path>, counters: ptr<function, table_Counter
 	} else {
 		(*p).Vertex.Kind = kind;
 		path_beginVertex(p, 1.0f);
+		var logical_and_2 = false;
+		if feature_Bake && (!feature_Guiding) {
+			logical_and_2 = path_skipsDirect(p);
+		}
+		if logical_and_2 {
+			(*p).Stage = path_leaving;
+		}
 	}
 }
 
@@ -7322,7 +7539,7 @@ fn path_survey(p: ptr<function, path_Path>, counters: ptr<function, table_Counte
 	}
 	var ray = geometry_Ray();
 	source_CameraRay(target_, offset, lens, &ray);
-	var inside = path_solidsAtStart(target_, ray.Origin);
+	var inside = path_solidsAtStart(p, target_, ray.Origin);
 	var transmittance = vec3<f32>(1.0f);
 	var distance = 0.0f;
 	var open = 1.0f;
@@ -9065,742 +9282,793 @@ fn random_permute(x: u32, key: u32) -> u32 {
 
 fn scene_Affine_X() -> vec3<f32> {
 	let q30 = scene_buffer[30u];
-	return vec3<f32>(bitcast<f32>(q30.x), bitcast<f32>(q30.y), bitcast<f32>(q30.z));
+	return vec3<f32>(bitcast<f32>(q30.y), bitcast<f32>(q30.z), bitcast<f32>(q30.w));
 }
 
 fn scene_Affine_X_X() -> f32 {
 	let q30 = scene_buffer[30u];
-	return bitcast<f32>(q30.x);
+	return bitcast<f32>(q30.y);
 }
 
 fn scene_Affine_X_Y() -> f32 {
 	let q30 = scene_buffer[30u];
-	return bitcast<f32>(q30.y);
+	return bitcast<f32>(q30.z);
 }
 
 fn scene_Affine_X_Z() -> f32 {
 	let q30 = scene_buffer[30u];
-	return bitcast<f32>(q30.z);
-}
-
-fn scene_Affine_Y() -> vec3<f32> {
-	let q30 = scene_buffer[30u];
-	let q31 = scene_buffer[31u];
-	return vec3<f32>(bitcast<f32>(q30.w), bitcast<f32>(q31.x), bitcast<f32>(q31.y));
-}
-
-fn scene_Affine_Y_X() -> f32 {
-	let q30 = scene_buffer[30u];
 	return bitcast<f32>(q30.w);
 }
 
-fn scene_Affine_Y_Y() -> f32 {
+fn scene_Affine_Y() -> vec3<f32> {
+	let q31 = scene_buffer[31u];
+	return vec3<f32>(bitcast<f32>(q31.x), bitcast<f32>(q31.y), bitcast<f32>(q31.z));
+}
+
+fn scene_Affine_Y_X() -> f32 {
 	let q31 = scene_buffer[31u];
 	return bitcast<f32>(q31.x);
 }
 
-fn scene_Affine_Y_Z() -> f32 {
+fn scene_Affine_Y_Y() -> f32 {
 	let q31 = scene_buffer[31u];
 	return bitcast<f32>(q31.y);
+}
+
+fn scene_Affine_Y_Z() -> f32 {
+	let q31 = scene_buffer[31u];
+	return bitcast<f32>(q31.z);
 }
 
 fn scene_Affine_Z() -> vec3<f32> {
 	let q31 = scene_buffer[31u];
 	let q32 = scene_buffer[32u];
-	return vec3<f32>(bitcast<f32>(q31.z), bitcast<f32>(q31.w), bitcast<f32>(q32.x));
+	return vec3<f32>(bitcast<f32>(q31.w), bitcast<f32>(q32.x), bitcast<f32>(q32.y));
 }
 
 fn scene_Affine_Z_X() -> f32 {
 	let q31 = scene_buffer[31u];
-	return bitcast<f32>(q31.z);
-}
-
-fn scene_Affine_Z_Y() -> f32 {
-	let q31 = scene_buffer[31u];
 	return bitcast<f32>(q31.w);
 }
 
-fn scene_Affine_Z_Z() -> f32 {
+fn scene_Affine_Z_Y() -> f32 {
 	let q32 = scene_buffer[32u];
 	return bitcast<f32>(q32.x);
 }
 
-fn scene_Geometry_Clearances() -> u32 {
-	let q14 = scene_buffer[14u];
-	return q14.z;
+fn scene_Affine_Z_Z() -> f32 {
+	let q32 = scene_buffer[32u];
+	return bitcast<f32>(q32.y);
 }
 
-fn scene_Geometry_Clearances_length() -> u32 {
+fn scene_Geometry_Clearances() -> u32 {
 	let q14 = scene_buffer[14u];
 	return q14.w;
 }
 
-fn scene_Geometry_Colors() -> u32 {
-	let q10 = scene_buffer[10u];
-	return q10.w;
-}
-
-fn scene_Geometry_Colors_length() -> u32 {
-	let q11 = scene_buffer[11u];
-	return q11.x;
-}
-
-fn scene_Geometry_Distances() -> u32 {
+fn scene_Geometry_Clearances_length() -> u32 {
 	let q15 = scene_buffer[15u];
 	return q15.x;
 }
 
-fn scene_Geometry_Distances_length() -> u32 {
-	let q15 = scene_buffer[15u];
-	return q15.y;
-}
-
-fn scene_Geometry_Faces() -> u32 {
-	let q9 = scene_buffer[9u];
-	return q9.y;
-}
-
-fn scene_Geometry_Faces_length() -> u32 {
-	let q9 = scene_buffer[9u];
-	return q9.z;
-}
-
-fn scene_Geometry_Nodes() -> u32 {
-	let q8 = scene_buffer[8u];
-	return q8.y;
-}
-
-fn scene_Geometry_Nodes_length() -> u32 {
-	let q8 = scene_buffer[8u];
-	return q8.z;
-}
-
-fn scene_Geometry_Normals() -> u32 {
-	let q9 = scene_buffer[9u];
-	return q9.w;
-}
-
-fn scene_Geometry_Normals_length() -> u32 {
-	let q10 = scene_buffer[10u];
-	return q10.x;
-}
-
-fn scene_Geometry_Objects() -> u32 {
+fn scene_Geometry_Colors() -> u32 {
 	let q11 = scene_buffer[11u];
-	return q11.w;
+	return q11.x;
 }
 
-fn scene_Geometry_Objects_length() -> u32 {
-	let q12 = scene_buffer[12u];
-	return q12.x;
-}
-
-fn scene_Geometry_Planes() -> u32 {
-	let q12 = scene_buffer[12u];
-	return q12.w;
-}
-
-fn scene_Geometry_Planes_length() -> u32 {
-	let q13 = scene_buffer[13u];
-	return q13.x;
-}
-
-fn scene_Geometry_Solids() -> u32 {
-	let q12 = scene_buffer[12u];
-	return q12.y;
-}
-
-fn scene_Geometry_Solids_length() -> u32 {
-	let q12 = scene_buffer[12u];
-	return q12.z;
-}
-
-fn scene_Geometry_Tangents() -> u32 {
+fn scene_Geometry_Colors_length() -> u32 {
 	let q11 = scene_buffer[11u];
 	return q11.y;
 }
 
-fn scene_Geometry_Tangents_length() -> u32 {
-	let q11 = scene_buffer[11u];
-	return q11.z;
+fn scene_Geometry_Distances() -> u32 {
+	let q15 = scene_buffer[15u];
+	return q15.y;
 }
 
-fn scene_Geometry_Tile_High() -> f32 {
-	let q13 = scene_buffer[13u];
-	return bitcast<f32>(q13.w);
+fn scene_Geometry_Distances_length() -> u32 {
+	let q15 = scene_buffer[15u];
+	return q15.z;
 }
 
-fn scene_Geometry_Tile_Low() -> f32 {
-	let q13 = scene_buffer[13u];
-	return bitcast<f32>(q13.z);
+fn scene_Geometry_Faces() -> u32 {
+	let q9 = scene_buffer[9u];
+	return q9.z;
 }
 
-fn scene_Geometry_Tile_Object() -> u32 {
-	let q14 = scene_buffer[14u];
-	return q14.y;
+fn scene_Geometry_Faces_length() -> u32 {
+	let q9 = scene_buffer[9u];
+	return q9.w;
 }
 
-fn scene_Geometry_Tile_Period() -> f32 {
-	let q13 = scene_buffer[13u];
-	return bitcast<f32>(q13.y);
+fn scene_Geometry_Nodes() -> u32 {
+	let q8 = scene_buffer[8u];
+	return q8.z;
 }
 
-fn scene_Geometry_Tile_Root() -> u32 {
-	let q14 = scene_buffer[14u];
-	return q14.x;
-}
-
-fn scene_Geometry_Triangles() -> u32 {
+fn scene_Geometry_Nodes_length() -> u32 {
 	let q8 = scene_buffer[8u];
 	return q8.w;
 }
 
-fn scene_Geometry_Triangles_length() -> u32 {
-	let q9 = scene_buffer[9u];
-	return q9.x;
+fn scene_Geometry_Normals() -> u32 {
+	let q10 = scene_buffer[10u];
+	return q10.x;
 }
 
-fn scene_Geometry_UVs() -> u32 {
+fn scene_Geometry_Normals_length() -> u32 {
 	let q10 = scene_buffer[10u];
 	return q10.y;
 }
 
-fn scene_Geometry_UVs_length() -> u32 {
+fn scene_Geometry_Objects() -> u32 {
+	let q12 = scene_buffer[12u];
+	return q12.x;
+}
+
+fn scene_Geometry_Objects_length() -> u32 {
+	let q12 = scene_buffer[12u];
+	return q12.y;
+}
+
+fn scene_Geometry_Planes() -> u32 {
+	let q13 = scene_buffer[13u];
+	return q13.x;
+}
+
+fn scene_Geometry_Planes_length() -> u32 {
+	let q13 = scene_buffer[13u];
+	return q13.y;
+}
+
+fn scene_Geometry_Solids() -> u32 {
+	let q12 = scene_buffer[12u];
+	return q12.z;
+}
+
+fn scene_Geometry_Solids_length() -> u32 {
+	let q12 = scene_buffer[12u];
+	return q12.w;
+}
+
+fn scene_Geometry_Tangents() -> u32 {
+	let q11 = scene_buffer[11u];
+	return q11.z;
+}
+
+fn scene_Geometry_Tangents_length() -> u32 {
+	let q11 = scene_buffer[11u];
+	return q11.w;
+}
+
+fn scene_Geometry_Tile_High() -> f32 {
+	let q14 = scene_buffer[14u];
+	return bitcast<f32>(q14.x);
+}
+
+fn scene_Geometry_Tile_Low() -> f32 {
+	let q13 = scene_buffer[13u];
+	return bitcast<f32>(q13.w);
+}
+
+fn scene_Geometry_Tile_Object() -> u32 {
+	let q14 = scene_buffer[14u];
+	return q14.z;
+}
+
+fn scene_Geometry_Tile_Period() -> f32 {
+	let q13 = scene_buffer[13u];
+	return bitcast<f32>(q13.z);
+}
+
+fn scene_Geometry_Tile_Root() -> u32 {
+	let q14 = scene_buffer[14u];
+	return q14.y;
+}
+
+fn scene_Geometry_Triangles() -> u32 {
+	let q9 = scene_buffer[9u];
+	return q9.x;
+}
+
+fn scene_Geometry_Triangles_length() -> u32 {
+	let q9 = scene_buffer[9u];
+	return q9.y;
+}
+
+fn scene_Geometry_UVs() -> u32 {
 	let q10 = scene_buffer[10u];
 	return q10.z;
 }
 
+fn scene_Geometry_UVs_length() -> u32 {
+	let q10 = scene_buffer[10u];
+	return q10.w;
+}
+
+fn scene_Job_Bake_Covers() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.y;
+}
+
+fn scene_Job_Bake_Covers_length() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.z;
+}
+
+fn scene_Job_Bake_Harmonics() -> u32 {
+	let q46 = scene_buffer[46u];
+	return q46.y;
+}
+
+fn scene_Job_Bake_Indirect() -> u32 {
+	let q46 = scene_buffer[46u];
+	return q46.z;
+}
+
+fn scene_Job_Bake_Patches() -> u32 {
+	let q48 = scene_buffer[48u];
+	return q48.y;
+}
+
+fn scene_Job_Bake_Patches_length() -> u32 {
+	let q48 = scene_buffer[48u];
+	return q48.z;
+}
+
+fn scene_Job_Bake_Pieces() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.w;
+}
+
+fn scene_Job_Bake_Pieces_length() -> u32 {
+	let q48 = scene_buffer[48u];
+	return q48.x;
+}
+
+fn scene_Job_Bake_Texels() -> u32 {
+	let q46 = scene_buffer[46u];
+	return q46.w;
+}
+
+fn scene_Job_Bake_Texels_length() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.x;
+}
+
 fn scene_Job_Camera_BoxFilter() -> u32 {
-	let q41 = scene_buffer[41u];
-	return q41.w;
-}
-
-fn scene_Job_Camera_Corner_X() -> f32 {
-	let q40 = scene_buffer[40u];
-	return bitcast<f32>(q40.y);
-}
-
-fn scene_Job_Camera_Corner_Y() -> f32 {
-	let q40 = scene_buffer[40u];
-	return bitcast<f32>(q40.z);
-}
-
-fn scene_Job_Camera_Focus() -> f32 {
-	let q41 = scene_buffer[41u];
-	return bitcast<f32>(q41.z);
-}
-
-fn scene_Job_Camera_Forward() -> vec3<f32> {
-	let q38 = scene_buffer[38u];
-	let q39 = scene_buffer[39u];
-	return vec3<f32>(bitcast<f32>(q38.w), bitcast<f32>(q39.x), bitcast<f32>(q39.y));
-}
-
-fn scene_Job_Camera_Inside() -> array<u32, 4> {
-	let q42 = scene_buffer[42u];
-	return array<u32, 4>(q42.x, q42.y, q42.z, q42.w);
-}
-
-fn scene_Job_Camera_Inside_0() -> u32 {
 	let q42 = scene_buffer[42u];
 	return q42.x;
 }
 
-fn scene_Job_Camera_Inside_1() -> u32 {
+fn scene_Job_Camera_Corner_X() -> f32 {
+	let q40 = scene_buffer[40u];
+	return bitcast<f32>(q40.z);
+}
+
+fn scene_Job_Camera_Corner_Y() -> f32 {
+	let q40 = scene_buffer[40u];
+	return bitcast<f32>(q40.w);
+}
+
+fn scene_Job_Camera_Focus() -> f32 {
+	let q41 = scene_buffer[41u];
+	return bitcast<f32>(q41.w);
+}
+
+fn scene_Job_Camera_Forward() -> vec3<f32> {
+	let q39 = scene_buffer[39u];
+	return vec3<f32>(bitcast<f32>(q39.x), bitcast<f32>(q39.y), bitcast<f32>(q39.z));
+}
+
+fn scene_Job_Camera_Inside() -> array<u32, 4> {
+	let q42 = scene_buffer[42u];
+	let q43 = scene_buffer[43u];
+	return array<u32, 4>(q42.y, q42.z, q42.w, q43.x);
+}
+
+fn scene_Job_Camera_Inside_0() -> u32 {
 	let q42 = scene_buffer[42u];
 	return q42.y;
 }
 
-fn scene_Job_Camera_Inside_2() -> u32 {
+fn scene_Job_Camera_Inside_1() -> u32 {
 	let q42 = scene_buffer[42u];
 	return q42.z;
 }
 
-fn scene_Job_Camera_Inside_3() -> u32 {
+fn scene_Job_Camera_Inside_2() -> u32 {
 	let q42 = scene_buffer[42u];
 	return q42.w;
 }
 
+fn scene_Job_Camera_Inside_3() -> u32 {
+	let q43 = scene_buffer[43u];
+	return q43.x;
+}
+
 fn scene_Job_Camera_LensRadius() -> f32 {
 	let q41 = scene_buffer[41u];
-	return bitcast<f32>(q41.y);
+	return bitcast<f32>(q41.z);
 }
 
 fn scene_Job_Camera_Position() -> vec3<f32> {
 	let q36 = scene_buffer[36u];
 	let q37 = scene_buffer[37u];
-	return vec3<f32>(bitcast<f32>(q36.z), bitcast<f32>(q36.w), bitcast<f32>(q37.x));
+	return vec3<f32>(bitcast<f32>(q36.w), bitcast<f32>(q37.x), bitcast<f32>(q37.y));
 }
 
 fn scene_Job_Camera_Projection() -> u32 {
 	let q39 = scene_buffer[39u];
-	return q39.z;
+	return q39.w;
 }
 
 fn scene_Job_Camera_Right() -> vec3<f32> {
 	let q37 = scene_buffer[37u];
-	return vec3<f32>(bitcast<f32>(q37.y), bitcast<f32>(q37.z), bitcast<f32>(q37.w));
+	let q38 = scene_buffer[38u];
+	return vec3<f32>(bitcast<f32>(q37.z), bitcast<f32>(q37.w), bitcast<f32>(q38.x));
 }
 
 fn scene_Job_Camera_Step_X() -> f32 {
-	let q40 = scene_buffer[40u];
-	return bitcast<f32>(q40.w);
-}
-
-fn scene_Job_Camera_Step_Y() -> f32 {
 	let q41 = scene_buffer[41u];
 	return bitcast<f32>(q41.x);
 }
 
+fn scene_Job_Camera_Step_Y() -> f32 {
+	let q41 = scene_buffer[41u];
+	return bitcast<f32>(q41.y);
+}
+
 fn scene_Job_Camera_Up() -> vec3<f32> {
 	let q38 = scene_buffer[38u];
-	return vec3<f32>(bitcast<f32>(q38.x), bitcast<f32>(q38.y), bitcast<f32>(q38.z));
+	return vec3<f32>(bitcast<f32>(q38.y), bitcast<f32>(q38.z), bitcast<f32>(q38.w));
 }
 
 fn scene_Job_Camera_Width() -> u32 {
-	let q39 = scene_buffer[39u];
-	return q39.w;
+	let q40 = scene_buffer[40u];
+	return q40.x;
 }
 
 fn scene_Job_Channels() -> u32 {
 	let q36 = scene_buffer[36u];
-	return q36.y;
+	return q36.z;
 }
 
 fn scene_Job_Dimming() -> u32 {
 	let q44 = scene_buffer[44u];
-	return q44.y;
+	return q44.z;
 }
 
 fn scene_Job_Dimming_length() -> u32 {
 	let q44 = scene_buffer[44u];
-	return q44.z;
-}
-
-fn scene_Job_Inscatter() -> u32 {
-	let q44 = scene_buffer[44u];
 	return q44.w;
 }
 
-fn scene_Job_MaxBounces() -> u32 {
-	let q43 = scene_buffer[43u];
-	return q43.z;
-}
-
-fn scene_Job_MaxScatters() -> u32 {
-	let q43 = scene_buffer[43u];
-	return q43.w;
-}
-
-fn scene_Job_Patchy() -> u32 {
-	let q45 = scene_buffer[45u];
-	return q45.y;
-}
-
-fn scene_Job_Roulette() -> f32 {
-	let q44 = scene_buffer[44u];
-	return bitcast<f32>(q44.x);
-}
-
-fn scene_Job_Shapes() -> u32 {
-	let q45 = scene_buffer[45u];
-	return q45.z;
-}
-
-fn scene_Job_Shapes_length() -> u32 {
-	let q45 = scene_buffer[45u];
-	return q45.w;
-}
-
-fn scene_Job_Starts() -> u32 {
-	let q43 = scene_buffer[43u];
-	return q43.x;
-}
-
-fn scene_Job_Starts_length() -> u32 {
-	let q43 = scene_buffer[43u];
-	return q43.y;
-}
-
-fn scene_Job_Without() -> u32 {
+fn scene_Job_Inscatter() -> u32 {
 	let q45 = scene_buffer[45u];
 	return q45.x;
 }
 
-fn scene_Lights_Distant() -> u32 {
-	let q29 = scene_buffer[29u];
-	return q29.x;
+fn scene_Job_MaxBounces() -> u32 {
+	let q43 = scene_buffer[43u];
+	return q43.w;
 }
 
-fn scene_Lights_List() -> u32 {
-	let q28 = scene_buffer[28u];
-	return q28.x;
+fn scene_Job_MaxScatters() -> u32 {
+	let q44 = scene_buffer[44u];
+	return q44.x;
 }
 
-fn scene_Lights_List_length() -> u32 {
-	let q28 = scene_buffer[28u];
-	return q28.y;
+fn scene_Job_Patchy() -> u32 {
+	let q45 = scene_buffer[45u];
+	return q45.z;
 }
 
-fn scene_Lights_Sky_Background() -> vec3<f32> {
-	let q33 = scene_buffer[33u];
-	return vec3<f32>(bitcast<f32>(q33.x), bitcast<f32>(q33.y), bitcast<f32>(q33.z));
+fn scene_Job_Roulette() -> f32 {
+	let q44 = scene_buffer[44u];
+	return bitcast<f32>(q44.y);
 }
 
-fn scene_Lights_Sky_Chance() -> f32 {
-	let q36 = scene_buffer[36u];
-	return bitcast<f32>(q36.x);
+fn scene_Job_Shapes() -> u32 {
+	let q45 = scene_buffer[45u];
+	return q45.w;
 }
 
-fn scene_Lights_Sky_Columns() -> u32 {
-	let q35 = scene_buffer[35u];
-	return q35.z;
-}
-
-fn scene_Lights_Sky_Cumulative() -> u32 {
-	let q35 = scene_buffer[35u];
-	return q35.x;
-}
-
-fn scene_Lights_Sky_Cumulative_length() -> u32 {
-	let q35 = scene_buffer[35u];
-	return q35.y;
-}
-
-fn scene_Lights_Sky_HasBackground() -> u32 {
-	let q33 = scene_buffer[33u];
-	return q33.w;
-}
-
-fn scene_Lights_Sky_Height() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.w;
-}
-
-fn scene_Lights_Sky_Radiance() -> vec3<f32> {
-	let q29 = scene_buffer[29u];
-	return vec3<f32>(bitcast<f32>(q29.y), bitcast<f32>(q29.z), bitcast<f32>(q29.w));
-}
-
-fn scene_Lights_Sky_Rows() -> u32 {
-	let q35 = scene_buffer[35u];
-	return q35.w;
-}
-
-fn scene_Lights_Sky_Texels() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.x;
-}
-
-fn scene_Lights_Sky_Texels_length() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.y;
-}
-
-fn scene_Lights_Sky_Width() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.z;
-}
-
-fn scene_Lights_Tree() -> u32 {
-	let q28 = scene_buffer[28u];
-	return q28.z;
-}
-
-fn scene_Lights_Tree_length() -> u32 {
-	let q28 = scene_buffer[28u];
-	return q28.w;
-}
-
-fn scene_Media_Blocks() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.x;
-}
-
-fn scene_Media_Blocks_length() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.y;
-}
-
-fn scene_Media_Branches() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.z;
-}
-
-fn scene_Media_Branches_length() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.w;
-}
-
-fn scene_Media_Cells() -> u32 {
-	let q23 = scene_buffer[23u];
-	return q23.x;
-}
-
-fn scene_Media_Cells_length() -> u32 {
-	let q23 = scene_buffer[23u];
-	return q23.y;
-}
-
-fn scene_Media_Embers() -> u32 {
-	let q23 = scene_buffer[23u];
-	return q23.z;
-}
-
-fn scene_Media_Embers_length() -> u32 {
-	let q23 = scene_buffer[23u];
-	return q23.w;
-}
-
-fn scene_Media_Knots() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.z;
-}
-
-fn scene_Media_Knots_length() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.w;
-}
-
-fn scene_Media_List() -> u32 {
-	let q19 = scene_buffer[19u];
-	return q19.z;
-}
-
-fn scene_Media_List_length() -> u32 {
-	let q19 = scene_buffer[19u];
-	return q19.w;
-}
-
-fn scene_Media_Lobes() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.x;
-}
-
-fn scene_Media_Lobes_length() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.y;
-}
-
-fn scene_Media_Profiles() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.x;
-}
-
-fn scene_Media_Profiles_length() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.y;
-}
-
-fn scene_Media_Ramps() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.z;
-}
-
-fn scene_Media_Ramps_length() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.w;
-}
-
-fn scene_Media_Volumes() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.x;
-}
-
-fn scene_Media_Volumes_length() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.y;
-}
-
-fn scene_Media_Voxels() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.z;
-}
-
-fn scene_Media_Voxels_length() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.w;
-}
-
-fn scene_Preview_Blurred() -> u32 {
-	let q48 = scene_buffer[48u];
-	return q48.x;
-}
-
-fn scene_Preview_Blurred_length() -> u32 {
-	let q48 = scene_buffer[48u];
-	return q48.y;
-}
-
-fn scene_Preview_Centred() -> u32 {
-	let q46 = scene_buffer[46u];
-	return q46.z;
-}
-
-fn scene_Preview_Cosines() -> u32 {
-	let q47 = scene_buffer[47u];
-	return q47.z;
-}
-
-fn scene_Preview_Cosines_length() -> u32 {
-	let q47 = scene_buffer[47u];
-	return q47.w;
-}
-
-fn scene_Preview_MeanSky() -> vec3<f32> {
-	let q46 = scene_buffer[46u];
-	let q47 = scene_buffer[47u];
-	return vec3<f32>(bitcast<f32>(q46.w), bitcast<f32>(q47.x), bitcast<f32>(q47.y));
-}
-
-fn scene_Preview_Steps() -> u32 {
-	let q46 = scene_buffer[46u];
-	return q46.y;
-}
-
-fn scene_Preview_View() -> u32 {
+fn scene_Job_Shapes_length() -> u32 {
 	let q46 = scene_buffer[46u];
 	return q46.x;
 }
 
-fn scene_Refractors_Bodies() -> u32 {
-	let q25 = scene_buffer[25u];
-	return q25.z;
+fn scene_Job_Starts() -> u32 {
+	let q43 = scene_buffer[43u];
+	return q43.y;
 }
 
-fn scene_Refractors_Bodies_length() -> u32 {
-	let q25 = scene_buffer[25u];
-	return q25.w;
+fn scene_Job_Starts_length() -> u32 {
+	let q43 = scene_buffer[43u];
+	return q43.z;
 }
 
-fn scene_Refractors_Facets() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.z;
+fn scene_Job_Without() -> u32 {
+	let q45 = scene_buffer[45u];
+	return q45.y;
 }
 
-fn scene_Refractors_Facets_length() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.w;
+fn scene_Lights_Distant() -> u32 {
+	let q29 = scene_buffer[29u];
+	return q29.y;
 }
 
-fn scene_Refractors_Nodes() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.x;
+fn scene_Lights_List() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.y;
 }
 
-fn scene_Refractors_Nodes_length() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.y;
+fn scene_Lights_List_length() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.z;
 }
 
-fn scene_Refractors_Placements() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.z;
+fn scene_Lights_Sky_Background() -> vec3<f32> {
+	let q33 = scene_buffer[33u];
+	return vec3<f32>(bitcast<f32>(q33.y), bitcast<f32>(q33.z), bitcast<f32>(q33.w));
 }
 
-fn scene_Refractors_Placements_length() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.w;
+fn scene_Lights_Sky_Chance() -> f32 {
+	let q36 = scene_buffer[36u];
+	return bitcast<f32>(q36.y);
 }
 
-fn scene_Refractors_Tanks() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.x;
+fn scene_Lights_Sky_Columns() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.w;
 }
 
-fn scene_Refractors_Tanks_length() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.y;
+fn scene_Lights_Sky_Cumulative() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.y;
 }
 
-fn scene_Refractors_Trees() -> u32 {
+fn scene_Lights_Sky_Cumulative_length() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.z;
+}
+
+fn scene_Lights_Sky_HasBackground() -> u32 {
+	let q34 = scene_buffer[34u];
+	return q34.x;
+}
+
+fn scene_Lights_Sky_Height() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.x;
+}
+
+fn scene_Lights_Sky_Radiance() -> vec3<f32> {
+	let q29 = scene_buffer[29u];
+	let q30 = scene_buffer[30u];
+	return vec3<f32>(bitcast<f32>(q29.z), bitcast<f32>(q29.w), bitcast<f32>(q30.x));
+}
+
+fn scene_Lights_Sky_Rows() -> u32 {
+	let q36 = scene_buffer[36u];
+	return q36.x;
+}
+
+fn scene_Lights_Sky_Texels() -> u32 {
+	let q34 = scene_buffer[34u];
+	return q34.y;
+}
+
+fn scene_Lights_Sky_Texels_length() -> u32 {
+	let q34 = scene_buffer[34u];
+	return q34.z;
+}
+
+fn scene_Lights_Sky_Width() -> u32 {
+	let q34 = scene_buffer[34u];
+	return q34.w;
+}
+
+fn scene_Lights_Tree() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.w;
+}
+
+fn scene_Lights_Tree_length() -> u32 {
+	let q29 = scene_buffer[29u];
+	return q29.x;
+}
+
+fn scene_Media_Blocks() -> u32 {
+	let q24 = scene_buffer[24u];
+	return q24.y;
+}
+
+fn scene_Media_Blocks_length() -> u32 {
+	let q24 = scene_buffer[24u];
+	return q24.z;
+}
+
+fn scene_Media_Branches() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.w;
+}
+
+fn scene_Media_Branches_length() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.x;
+}
+
+fn scene_Media_Cells() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.y;
+}
+
+fn scene_Media_Cells_length() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.z;
+}
+
+fn scene_Media_Embers() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.w;
+}
+
+fn scene_Media_Embers_length() -> u32 {
+	let q24 = scene_buffer[24u];
+	return q24.x;
+}
+
+fn scene_Media_Knots() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.w;
+}
+
+fn scene_Media_Knots_length() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.x;
+}
+
+fn scene_Media_List() -> u32 {
+	let q19 = scene_buffer[19u];
+	return q19.w;
+}
+
+fn scene_Media_List_length() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.x;
+}
+
+fn scene_Media_Lobes() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.y;
+}
+
+fn scene_Media_Lobes_length() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.z;
+}
+
+fn scene_Media_Profiles() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.y;
+}
+
+fn scene_Media_Profiles_length() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.z;
+}
+
+fn scene_Media_Ramps() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.w;
+}
+
+fn scene_Media_Ramps_length() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.x;
+}
+
+fn scene_Media_Volumes() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.y;
+}
+
+fn scene_Media_Volumes_length() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.z;
+}
+
+fn scene_Media_Voxels() -> u32 {
+	let q24 = scene_buffer[24u];
+	return q24.w;
+}
+
+fn scene_Media_Voxels_length() -> u32 {
 	let q25 = scene_buffer[25u];
 	return q25.x;
 }
 
-fn scene_Refractors_Trees_length() -> u32 {
+fn scene_Preview_Blurred() -> u32 {
+	let q50 = scene_buffer[50u];
+	return q50.w;
+}
+
+fn scene_Preview_Blurred_length() -> u32 {
+	let q51 = scene_buffer[51u];
+	return q51.x;
+}
+
+fn scene_Preview_Centred() -> u32 {
+	let q49 = scene_buffer[49u];
+	return q49.y;
+}
+
+fn scene_Preview_Cosines() -> u32 {
+	let q50 = scene_buffer[50u];
+	return q50.y;
+}
+
+fn scene_Preview_Cosines_length() -> u32 {
+	let q50 = scene_buffer[50u];
+	return q50.z;
+}
+
+fn scene_Preview_MeanSky() -> vec3<f32> {
+	let q49 = scene_buffer[49u];
+	let q50 = scene_buffer[50u];
+	return vec3<f32>(bitcast<f32>(q49.z), bitcast<f32>(q49.w), bitcast<f32>(q50.x));
+}
+
+fn scene_Preview_Steps() -> u32 {
+	let q49 = scene_buffer[49u];
+	return q49.x;
+}
+
+fn scene_Preview_View() -> u32 {
+	let q48 = scene_buffer[48u];
+	return q48.w;
+}
+
+fn scene_Refractors_Bodies() -> u32 {
+	let q25 = scene_buffer[25u];
+	return q25.w;
+}
+
+fn scene_Refractors_Bodies_length() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.x;
+}
+
+fn scene_Refractors_Facets() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.w;
+}
+
+fn scene_Refractors_Facets_length() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.x;
+}
+
+fn scene_Refractors_Nodes() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.y;
+}
+
+fn scene_Refractors_Nodes_length() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.z;
+}
+
+fn scene_Refractors_Placements() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.w;
+}
+
+fn scene_Refractors_Placements_length() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.x;
+}
+
+fn scene_Refractors_Tanks() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.y;
+}
+
+fn scene_Refractors_Tanks_length() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.z;
+}
+
+fn scene_Refractors_Trees() -> u32 {
 	let q25 = scene_buffer[25u];
 	return q25.y;
 }
 
-fn scene_Shading_Albedo() -> u32 {
-	let q18 = scene_buffer[18u];
-	return q18.x;
+fn scene_Refractors_Trees_length() -> u32 {
+	let q25 = scene_buffer[25u];
+	return q25.z;
 }
 
-fn scene_Shading_Albedo_length() -> u32 {
+fn scene_Shading_Albedo() -> u32 {
 	let q18 = scene_buffer[18u];
 	return q18.y;
 }
 
-fn scene_Shading_Bumps() -> u32 {
-	let q17 = scene_buffer[17u];
-	return q17.x;
-}
-
-fn scene_Shading_Bumps_length() -> u32 {
-	let q17 = scene_buffer[17u];
-	return q17.y;
-}
-
-fn scene_Shading_Frames() -> u32 {
-	let q17 = scene_buffer[17u];
-	return q17.z;
-}
-
-fn scene_Shading_Frames_length() -> u32 {
-	let q17 = scene_buffer[17u];
-	return q17.w;
-}
-
-fn scene_Shading_Linear() -> u32 {
+fn scene_Shading_Albedo_length() -> u32 {
 	let q18 = scene_buffer[18u];
 	return q18.z;
 }
 
-fn scene_Shading_Linear_length() -> u32 {
+fn scene_Shading_Bumps() -> u32 {
+	let q17 = scene_buffer[17u];
+	return q17.y;
+}
+
+fn scene_Shading_Bumps_length() -> u32 {
+	let q17 = scene_buffer[17u];
+	return q17.z;
+}
+
+fn scene_Shading_Frames() -> u32 {
+	let q17 = scene_buffer[17u];
+	return q17.w;
+}
+
+fn scene_Shading_Frames_length() -> u32 {
+	let q18 = scene_buffer[18u];
+	return q18.x;
+}
+
+fn scene_Shading_Linear() -> u32 {
 	let q18 = scene_buffer[18u];
 	return q18.w;
 }
 
-fn scene_Shading_Masks() -> u32 {
-	let q16 = scene_buffer[16u];
-	return q16.z;
-}
-
-fn scene_Shading_Masks_length() -> u32 {
-	let q16 = scene_buffer[16u];
-	return q16.w;
-}
-
-fn scene_Shading_Materials() -> u32 {
-	let q15 = scene_buffer[15u];
-	return q15.z;
-}
-
-fn scene_Shading_Materials_length() -> u32 {
-	let q15 = scene_buffer[15u];
-	return q15.w;
-}
-
-fn scene_Shading_Texels() -> u32 {
+fn scene_Shading_Linear_length() -> u32 {
 	let q19 = scene_buffer[19u];
 	return q19.x;
 }
 
-fn scene_Shading_Texels_length() -> u32 {
-	let q19 = scene_buffer[19u];
-	return q19.y;
+fn scene_Shading_Masks() -> u32 {
+	let q16 = scene_buffer[16u];
+	return q16.w;
 }
 
-fn scene_Shading_Textures() -> u32 {
+fn scene_Shading_Masks_length() -> u32 {
+	let q17 = scene_buffer[17u];
+	return q17.x;
+}
+
+fn scene_Shading_Materials() -> u32 {
+	let q15 = scene_buffer[15u];
+	return q15.w;
+}
+
+fn scene_Shading_Materials_length() -> u32 {
 	let q16 = scene_buffer[16u];
 	return q16.x;
 }
 
-fn scene_Shading_Textures_length() -> u32 {
+fn scene_Shading_Texels() -> u32 {
+	let q19 = scene_buffer[19u];
+	return q19.y;
+}
+
+fn scene_Shading_Texels_length() -> u32 {
+	let q19 = scene_buffer[19u];
+	return q19.z;
+}
+
+fn scene_Shading_Textures() -> u32 {
 	let q16 = scene_buffer[16u];
 	return q16.y;
+}
+
+fn scene_Shading_Textures_length() -> u32 {
+	let q16 = scene_buffer[16u];
+	return q16.z;
 }
 
 fn source_CameraRay(pixel: u32, offset: vec2<f32>, u: vec2<f32>, ray: ptr<function, geometry_Ray>) {
@@ -9880,11 +10148,37 @@ fn source_Look(kind: u32, normal: vec3<f32>, u: vec2<f32>) -> vec3<f32> {
 	return vec_V3_Turn(normal, cosine, sqrt((1.0f - cosine) * (1.0f + cosine)), u.y);
 }
 
+fn source_OnPatch(patch_: u32, weights: vec2<f32>, point: ptr<function, geometry_Point>) {
+	var hit = geometry_Hit(vec_Far, weights.x, weights.y, attributes_Patch_Triangle(patch_), attributes_Patch_Object(patch_));
+	var ray = geometry_Ray();
+	geometry_Locate(&ray, &hit, point);
+	(*point).Position = (*point).Position + (*point).Normal * (2.0f * (*point).Slack);
+	(*point).Slack = 0.0f;
+}
+
 fn source_Place(target_: u32, u: vec2<f32>, point: ptr<function, geometry_Point>) -> u32 {
 	let index = target_ / table_Replicas;
 	let s = (scene_Job_Starts() * 4u) + (index * 17u);
 	*point = geometry_Point((tables_Start_Position(s) + tables_Start_EdgeU(s) * ((2.0f * u.x) - 1.0f)) + tables_Start_EdgeV(s) * ((2.0f * u.y) - 1.0f), tables_Start_Direction(s), tables_Start_Direction(s), 0.0f, 0u, 0u);
 	return tables_Start_Kind(s);
+}
+
+fn source_PlaceInTexel(target_: u32, u: vec2<f32>, point: ptr<function, geometry_Point>) -> u32 {
+	let texel = (scene_Job_Bake_Texels() * 4u) + (target_ * 2u);
+	var patch_ = 0u;
+	var weights = vec2<f32>();
+	if (texels_Texel_Cover(texel) & table_InPieces) != 0u {
+		let results = source_inPieces(texels_Texel_Cover(texel) & (~table_InPieces), u);
+		patch_ = results.r0;
+		weights = results.r1;
+	} else {
+		let results_2 = source_inSquare(texel, u);
+		patch_ = results_2.r0;
+		weights = results_2.r1;
+	}
+	let index = patch_;
+	source_OnPatch(scene_Job_Bake_Patches() + (index * 3u), weights, point);
+	return patch_;
 }
 
 fn source_Total(kind: u32) -> f32 {
@@ -9906,12 +10200,88 @@ fn source_Total(kind: u32) -> f32 {
 
 const source_filterWidth = 0.42f;
 
+fn source_inPieces(first: u32, u: vec2<f32>) -> source_inPieces_results {
+	var low = first;
+	var high = voxels_Piece_Last(scene_Job_Bake_Pieces(), first * 9u);
+	var before = 0.0f;
+	loop {
+		if !(low < high) {
+			break;
+		}
+		let middle = (low + high) / 2u;
+		let share = voxels_Piece_Share(scene_Job_Bake_Pieces(), middle * 9u);
+		if share <= u.x {
+			let value = middle + 1u;
+			low = value;
+			before = share;
+		} else {
+			high = middle;
+		}
+	}
+	let index = low;
+	let piece = (scene_Job_Bake_Pieces() * 4u) + (index * 9u);
+	let reach = sqrt(min(1.0f, (u.x - before) / max(voxels_Piece_Share_2(piece) - before, 1e-30f)));
+	let a = 1.0f - reach;
+	let b = reach * (1.0f - u.y);
+	let c = reach * u.y;
+	return source_inPieces_results(voxels_Piece_Patch(piece), vec2<f32>(((a * voxels_Piece_A_X(piece)) + (b * voxels_Piece_B_X(piece))) + (c * voxels_Piece_C_X(piece)), ((a * voxels_Piece_A_Y(piece)) + (b * voxels_Piece_B_Y(piece))) + (c * voxels_Piece_C_Y(piece))));
+}
+
+struct source_inPieces_results {
+	r0: u32,
+	r1: vec2<f32>,
+}
+
+fn source_inSquare(texel: u32, u: vec2<f32>) -> source_inSquare_results {
+	let column = f32(texels_Texel_Place(texel) & 0xffffu);
+	let row = f32(texels_Texel_Place(texel) >> 16u);
+	var best = 0u;
+	var weights = vec2<f32>();
+	var deepest = -1e+30f;
+	var i = texels_Texel_Cover(texel);
+	loop {
+		let entry = texels_uint32(scene_Job_Bake_Covers(), i);
+		let index = entry & (~table_More);
+		let patch_ = scene_Job_Bake_Patches() + (index * 3u);
+		let x = (column - attributes_Patch_Corner_X(patch_)) + u.x;
+		let y = (row - attributes_Patch_Corner_Y(patch_)) + u.y;
+		let w = vec2<f32>((attributes_Patch_U_X(patch_) * x) + (attributes_Patch_U_Y(patch_) * y), (attributes_Patch_V_X(patch_) * x) + (attributes_Patch_V_Y(patch_) * y));
+		let depth = min(min(w.x, w.y), (1.0f - w.x) - w.y);
+		if depth > deepest {
+			let value = entry & (~table_More);
+			best = value;
+			weights = w;
+			deepest = depth;
+		}
+		if (deepest >= 0.0f) || ((entry & table_More) == 0u) {
+			break;
+		}
+		continuing {
+			i += 1u;
+		}
+	}
+	return source_inSquare_results(best, weights);
+}
+
+struct source_inSquare_results {
+	r0: u32,
+	r1: vec2<f32>,
+}
+
 fn sums_float32(quad: u32, word: u32) -> f32 {
 	return bitcast<f32>(sums_buffer[(quad * 4u) + word]);
 }
 
+fn sums_float32_2(word: u32) -> f32 {
+	return bitcast<f32>(sums_buffer[word]);
+}
+
 fn sums_float32_store(quad: u32, word: u32, value: f32) {
 	sums_buffer[(quad * 4u) + word] = bitcast<u32>(value);
+}
+
+fn sums_float32_store_2(word: u32, value: f32) {
+	sums_buffer[word] = bitcast<u32>(value);
 }
 
 const table_Air = 0xfffffffeu;
@@ -10045,6 +10415,8 @@ const table_GridGlow = 2u;
 
 const table_HenyeyGreenstein = 0u;
 
+const table_InPieces = 0x80000000u;
+
 const table_Instanced = 1u;
 
 const table_Lambert = 1u;
@@ -10056,6 +10428,8 @@ const table_MasksView = 3u;
 const table_MediumView = 1u;
 
 const table_MetallicRoughnessSlot = 1u;
+
+const table_More = 0x80000000u;
 
 const table_NearestTexel = 4u;
 
@@ -10086,6 +10460,8 @@ const table_Planar = 3u;
 const table_PointLight = 2u;
 
 const table_PreviewChannels = 4u;
+
+const table_ProbeHarmonics = 9u;
 
 const table_ProfileField = 6u;
 
@@ -10134,6 +10510,8 @@ const table_SurveyNormal = 3u;
 const table_SurveyTransmittance = 6u;
 
 const table_Tabulated = 2u;
+
+const table_TexelHarmonics = 4u;
 
 const table_Tiled = 2u;
 
@@ -11352,6 +11730,14 @@ fn tables_uint32(quad: u32, word: u32) -> u32 {
 	return tables_buffer[quad + (word >> 2u)][word & 3u];
 }
 
+fn texels_Texel_Cover(word: u32) -> u32 {
+	return texels_buffer[(word + 1u) >> 2u][(word + 1u) & 3u];
+}
+
+fn texels_Texel_Place(word: u32) -> u32 {
+	return texels_buffer[word >> 2u][word & 3u];
+}
+
 fn texels_V3(quad: u32, word: u32) -> vec3<f32> {
 	return vec3<f32>(bitcast<f32>(texels_buffer[quad + (word >> 2u)][word & 3u]), bitcast<f32>(texels_buffer[quad + ((word + 1u) >> 2u)][(word + 1u) & 3u]), bitcast<f32>(texels_buffer[quad + ((word + 2u) >> 2u)][(word + 2u) & 3u]));
 }
@@ -12099,6 +12485,46 @@ fn voxels_Ember_UpTo_2(word: u32) -> u32 {
 
 fn voxels_Ember_Volume(word: u32) -> u32 {
 	return voxels_buffer[(word + 1u) >> 2u][(word + 1u) & 3u];
+}
+
+fn voxels_Piece_A_X(word: u32) -> f32 {
+	return bitcast<f32>(voxels_buffer[(word + 3u) >> 2u][(word + 3u) & 3u]);
+}
+
+fn voxels_Piece_A_Y(word: u32) -> f32 {
+	return bitcast<f32>(voxels_buffer[(word + 4u) >> 2u][(word + 4u) & 3u]);
+}
+
+fn voxels_Piece_B_X(word: u32) -> f32 {
+	return bitcast<f32>(voxels_buffer[(word + 5u) >> 2u][(word + 5u) & 3u]);
+}
+
+fn voxels_Piece_B_Y(word: u32) -> f32 {
+	return bitcast<f32>(voxels_buffer[(word + 6u) >> 2u][(word + 6u) & 3u]);
+}
+
+fn voxels_Piece_C_X(word: u32) -> f32 {
+	return bitcast<f32>(voxels_buffer[(word + 7u) >> 2u][(word + 7u) & 3u]);
+}
+
+fn voxels_Piece_C_Y(word: u32) -> f32 {
+	return bitcast<f32>(voxels_buffer[(word + 8u) >> 2u][(word + 8u) & 3u]);
+}
+
+fn voxels_Piece_Last(quad: u32, word: u32) -> u32 {
+	return voxels_buffer[quad + ((word + 1u) >> 2u)][(word + 1u) & 3u];
+}
+
+fn voxels_Piece_Patch(word: u32) -> u32 {
+	return voxels_buffer[word >> 2u][word & 3u];
+}
+
+fn voxels_Piece_Share(quad: u32, word: u32) -> f32 {
+	return bitcast<f32>(voxels_buffer[quad + ((word + 2u) >> 2u)][(word + 2u) & 3u]);
+}
+
+fn voxels_Piece_Share_2(word: u32) -> f32 {
+	return bitcast<f32>(voxels_buffer[(word + 2u) >> 2u][(word + 2u) & 3u]);
 }
 
 fn voxels_float32(quad: u32, word: u32) -> f32 {

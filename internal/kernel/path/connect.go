@@ -255,8 +255,11 @@ func launch(sc *table.Scene, p *Path, root *manifold.Root) bool {
 		p.Guide.Axis = root.Direction
 	}
 	facing := light.Facing(sc, &v.Light, root.Leaving)
-	if facing <= 0 || root.Spread <= 0 {
+	if facing <= 0 || root.Spread <= 0 || sc.Features.Bake && skipsDirect(sc, p) {
 		return false
+	}
+	if sc.Features.Bake {
+		noteArrival(p, root.Direction)
 	}
 	response, density := respond(sc, p, root.Direction)
 	factor := facing * light.Falloff(sc, v.Light.Index, v.Point.Position, root.Leaving) * root.Boost / root.Spread

@@ -46,6 +46,9 @@ func leave(sc *table.Scene, p *Path) {
 		return
 	}
 
+	if sc.Features.Bake {
+		noteArrival(p, out.Direction)
+	}
 	origin := v.Point.Position
 	if v.Kind != inMedium {
 		origin = geometry.Leave(&v.Point, out.Direction)

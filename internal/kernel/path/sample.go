@@ -69,7 +69,10 @@ func start(sc *table.Scene, work *table.Work, p *Path, counters *table.Counters)
 	}
 
 	kind := uint32(table.AlongRay)
-	if sc.Features.Sensors {
+	if sc.Features.Bake && hasTexels(sc) {
+		kind = placeInTexel(sc, p, target)
+		p.Ray.Origin = p.Vertex.Point.Position
+	} else if sc.Features.Sensors {
 		kind = source.Place(sc, target, p.Sequence.Pair(forPlace), &p.Vertex.Point)
 		p.Ray.Origin = p.Vertex.Point.Position
 		p.Ray.Direction = p.Vertex.Point.Normal
@@ -80,7 +83,7 @@ func start(sc *table.Scene, work *table.Work, p *Path, counters *table.Counters)
 		}
 		source.CameraRay(sc, target, source.Jitter(sc, p.Sequence.Pair(forPlace)), lens, &p.Ray)
 	}
-	p.Inside = solidsAtStart(sc, target, p.Ray.Origin)
+	p.Inside = solidsAtStart(sc, p, target, p.Ray.Origin)
 	ior := nest.IOR(sc, &p.Inside)
 	p.Scale = source.Total(kind) * ior * ior
 	p.StartDimmed = diffuseDepth(sc, p.Inside.Top(), p.Ray.Origin)
@@ -91,18 +94,23 @@ func start(sc *table.Scene, work *table.Work, p *Path, counters *table.Counters)
 	} else {
 		p.Vertex.Kind = kind
 		beginVertex(sc, p, 1)
+		if sc.Features.Bake && !sc.Features.Guiding && skipsDirect(sc, p) { // guiding learns the sun's direction from a connection
+			p.Stage = leaving
+		}
 	}
 }
 
-func solidsAtStart(sc *table.Scene, target uint32, origin vec.V3) nest.Stack {
+func solidsAtStart(sc *table.Scene, p *Path, target uint32, origin vec.V3) nest.Stack {
 	if !sc.Features.Solids {
 		return nest.Stack{}
 	}
-	if sc.Features.Probe {
+	if sc.Features.Probe && (!sc.Features.Bake || !hasTexels(sc) || sc.Job.Bake.Patches[p.Arrival.Patch].Inside[0] == table.None) {
 		return nest.Around(sc, origin)
 	}
 	words := sc.Job.Camera.Inside
-	if sc.Features.Sensors {
+	if sc.Features.Bake && hasTexels(sc) {
+		words = sc.Job.Bake.Patches[p.Arrival.Patch].Inside
+	} else if sc.Features.Sensors {
 		words = sc.Job.Starts[target/table.Replicas].Inside
 	}
 	return nest.Stack{A: words[0], B: words[1], C: words[2], D: words[3]}
@@ -117,6 +125,10 @@ func drawDepth(sc *table.Scene, p *Path) {
 
 // collect adds light, as L/n^2 times the throughput, to the sample.
 func collect(sc *table.Scene, work *table.Work, p *Path, value vec.V3, veiled bool) {
+	if sc.Features.Bake {
+		collectBaked(sc, work, p, value)
+		return
+	}
 	p.Radiance = p.Radiance.Add(value)
 	if sc.Job.Inscatter != 0 && veiled && value.IsFinite() {
 		addTo(sc, work, p.Item, 3, value.Scale(p.Scale))
@@ -131,10 +143,14 @@ func addTo(sc *table.Scene, work *table.Work, item, channel uint32, value vec.V3
 }
 
 func end(sc *table.Scene, work *table.Work, p *Path, counters *table.Counters) {
-	if value := p.Radiance.Scale(p.Scale); value.IsFinite() {
-		addTo(sc, work, p.Item, 0, value)
-	} else {
+	value := p.Radiance.Scale(p.Scale)
+	if !value.IsFinite() {
 		counters.NonFinite++
+	}
+	if sc.Features.Bake && sc.Job.Bake.Harmonics != 0 {
+		project(sc, work, p)
+	} else if value.IsFinite() {
+		addTo(sc, work, p.Item, 0, value)
 	}
 	nextSample(work, p)
 }

@@ -67,6 +67,8 @@ type Path struct {
 	Shadow shadow
 	Gather gather
 	Guide  guide
+
+	Arrival arrival // in a bake
 }
 
 // Kinds of vertex, after those of table.Start.

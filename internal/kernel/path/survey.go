@@ -26,7 +26,7 @@ func survey(sc *table.Scene, work *table.Work, p *Path, counters *table.Counters
 	}
 	var ray geometry.Ray
 	source.CameraRay(sc, target, offset, lens, &ray)
-	inside := solidsAtStart(sc, target, ray.Origin)
+	inside := solidsAtStart(sc, p, target, ray.Origin)
 
 	transmittance := vec.Splat(1)
 	distance, open := float32(0), float32(1)

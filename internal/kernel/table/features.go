@@ -39,6 +39,7 @@ type Features struct {
 	// Job.
 	Sensors bool // paths start at Job.Starts
 	Probe   bool // paths start in different places, so each must find the solids around it
+	Bake    bool // with Sensors: Job.Bake applies
 	Survey  bool // rays report what they see, and no light is traced
 
 	// Preview.

@@ -23,6 +23,7 @@ type Job struct {
 	// Patchy is nonzero if some volume's density varies too much to be guessed from one point.
 	Patchy uint32
 	Shapes []uint32 `gpu:"tables"` // each object's id in a survey
+	Bake   Bake
 }
 
 // Dimming guesses how fast light from outside dims with depth in a solid, per metre. Zero makes no guess.
