@@ -139,6 +139,27 @@ func BenchmarkPreview(b *testing.B) {
 	}
 }
 
+// BenchmarkPreviewOnGPU reports the time from a frame's first dispatch to the end of its last, with both clocks running.
+func BenchmarkPreviewOnGPU(b *testing.B) {
+	for _, name := range []string{"garage", "garage-cube"} {
+		b.Run(name, func(b *testing.B) {
+			r, s := previewer(b, tyndall.Config{Device: "gpu"}), garage(b, name, "render.width=1920", "render.height=1080")
+			var times []float64
+			for b.Loop() {
+				s.Render.Time = s.Render.TimeOf(len(times))
+				image, err := r.Preview(b.Context(), s, tyndall.PreviewOptions{})
+				if err != nil {
+					b.Fatal(err)
+				}
+				times = append(times, image.Stats.FrameMS)
+			}
+			slices.Sort(times)
+			b.ReportMetric(times[len(times)/2], "median-gpu-ms/frame")
+			b.ReportMetric(times[len(times)*9/10], "p90-gpu-ms/frame")
+		})
+	}
+}
+
 // A metre of fog with unit absorption passes 1/e of the sky behind it.
 func ExampleRenderer_Preview() {
 	r, err := tyndall.NewRenderer(tyndall.Config{Device: "cpu"})
