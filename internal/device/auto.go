@@ -25,7 +25,7 @@ func openAuto(threads int) Device {
 	if err != nil {
 		return &fallback{cpu.New(threads), threads, err}
 	}
-	return &fallback{opened, threads, nil}
+	return &fallback{&mortal{Device: opened}, threads, nil}
 }
 
 func (f *fallback) Name() string {

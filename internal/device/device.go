@@ -87,5 +87,5 @@ func openAdapter(index int) (Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	return opened, nil
+	return &mortal{Device: opened}, nil
 }

@@ -16,6 +16,9 @@ type Adapter struct {
 // ErrNoAdapter is wrapped by Open's error when there is no adapter of that index.
 var ErrNoAdapter = errors.New("no GPU adapter")
 
+// ErrLost says that the driver has reset the GPU, or that it is gone.
+var ErrLost = errors.New("the GPU was lost")
+
 // TooLargeError says that a scene does not fit in the GPU's memory.
 type TooLargeError struct {
 	Buffer string // the part of the scene that does not fit
