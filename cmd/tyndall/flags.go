@@ -66,6 +66,11 @@ func (f *shared) addSceneFlags(cmd *cobra.Command) {
 }
 
 func (f *shared) addDeviceFlags(cmd *cobra.Command) {
+	f.addDeviceChoice(cmd)
+	cmd.Flags().StringVar(&f.stats, "stats", "", "write times and counters to `FILE.json`")
+}
+
+func (f *shared) addDeviceChoice(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.config.Device, "device", "auto", "auto, cpu, gpu, or an `INDEX` from 'tyndall devices'")
 	_ = cmd.RegisterFlagCompletionFunc("device", // fails only for a flag that does not exist
 		cobra.FixedCompletions([]string{"auto", "cpu", "gpu"}, cobra.ShellCompDirectiveNoFileComp))
@@ -78,7 +83,6 @@ func (f *shared) addDeviceFlags(cmd *cobra.Command) {
 		return nil
 	})
 	cmd.Flags().BoolVarP(&f.quiet, "quiet", "q", false, "print only results, warnings and errors")
-	cmd.Flags().StringVar(&f.stats, "stats", "", "write times and counters to `FILE.json`")
 }
 
 func (f *shared) addSampleFlags(cmd *cobra.Command) {

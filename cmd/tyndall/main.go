@@ -54,6 +54,7 @@ func newRoot() *cobra.Command {
 		newMeasure(),
 		newMerge(),
 		newSubmit(),
+		newCheck(),
 		newInfo(),
 		newDevices(),
 		newPresets(),

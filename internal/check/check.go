@@ -19,7 +19,7 @@ type Check struct {
 
 // All returns the checks in the order in which they are shown.
 func All() []Check {
-	return slices.Concat(lightChecks(), slabChecks(), furnaceChecks(), boundaryChecks(), extremeChecks(),
+	return slices.Concat(samplerChecks(), lightChecks(), slabChecks(), furnaceChecks(), boundaryChecks(), extremeChecks(),
 		waterChecks(), oceanChecks(), techniqueChecks(), volumeChecks(), previewChecks())
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tyndall-render/tyndall/internal/compile"
 	"github.com/tyndall-render/tyndall/internal/device"
+	"github.com/tyndall-render/tyndall/internal/device/cpu"
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
 	"github.com/tyndall-render/tyndall/scene"
 )
@@ -41,6 +42,7 @@ var (
 type trial struct {
 	*scene.Scene
 	without uint32 // see table.Job.Without
+	onHost  bool   // trace it on one CPU thread, whatever the device
 	least   int    // samples for each replica, if the usual first round is too few
 }
 
@@ -56,6 +58,7 @@ const (
 // tally is a trial's sums by channel and replica.
 type tally struct {
 	tables  *table.Scene
+	device  device.Device
 	sums    [3][]float64
 	samples int
 }
@@ -81,6 +84,10 @@ func (l *lab) measure(name string, trials []trial, want scene.Color, p precision
 	tallies := make([]tally, len(trials))
 	for i := 0; i < len(trials) && l.err == nil; i++ {
 		tallies[i].tables, l.err = l.compile(trials[i])
+		tallies[i].device = l.device
+		if trials[i].onHost {
+			tallies[i].device = cpu.New(1)
+		}
 	}
 	var rows [3]Row
 	for samples := max(firstSamples, trials[0].least); l.err == nil; {
@@ -163,7 +170,7 @@ func (l *lab) compile(t trial) (*table.Scene, error) {
 
 // trace brings a tally up to a number of samples.
 func (l *lab) trace(t *tally, samples int) error {
-	if err := l.device.Load(l.ctx, t.tables); err != nil {
+	if err := t.device.Load(l.ctx, t.tables); err != nil {
 		return err
 	}
 	seeds, replicas := 1, table.Replicas
@@ -177,7 +184,7 @@ func (l *lab) trace(t *tally, samples int) error {
 	}
 	for seed := range seeds {
 		batch.Seed = l.seed + uint32(seed)
-		stats, err := l.device.Run(l.ctx, batch, values)
+		stats, err := t.device.Run(l.ctx, batch, values)
 		if err != nil {
 			return err
 		}

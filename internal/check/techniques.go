@@ -6,7 +6,7 @@ import (
 )
 
 func techniqueChecks() []Check {
-	return []Check{{"connections on and off", checkBendsOnAndOff}, {"techniques on and off", checkTechniquesOnAndOff}}
+	return []Check{{"connections on and off", checkBendsOnAndOff}, {"techniques on and off", checkTechniquesOnAndOff}, {"devices agree", checkDevices}}
 }
 
 func (l *lab) compareWithout(name string, technique uint32, s *scene.Scene, p precision) {
@@ -46,4 +46,13 @@ func checkTechniquesOnAndOff(l *lab) {
 	l.compareWithout("forced scattering", table.WithoutGathering, mist(sun(30, 0.53)), paired)
 	turbid := &scene.Medium{Absorption: grey(0.2), Lobes: []scene.Lobe{{Scattering: scene.RGB(0.4, 0.5, 0.6), Phase: scene.FournierForand, Backscatter: 0.0183}}}
 	l.compareWithout("guiding toward the sun", table.WithoutGuiding, stage(ocean(waterIOR, turbid), sun(40, 5), irradiance(v(0, -3, 0), up)), costly)
+}
+
+// checkDevices holds the device to one CPU thread, which runs the kernel as the Go code that it is.
+func checkDevices(l *lab) {
+	waves := &scene.Shape{Type: scene.ShapeWaves, Material: solid(waterIOR, cloudy(0.4, 0.7, 0.8)), Size: v(4, 2, 4), WindSpeed: 4, Resolution: 48, Placement: at(down)}
+	pool := stage(waves, sun(25, 0.53), tile(lambert(0.6), v(0, -1.5, 0), 5), over(irradiance(down, up), 0.5, 0.5))
+	l.compare("a pool", trial{Scene: pool}, trial{Scene: pool, onHost: true}, paired)
+	room := stillLife(1, v(0, 0, 0))
+	l.compare("a still life in fog", room, trial{Scene: room.Scene, onHost: true}, paired)
 }

@@ -76,17 +76,31 @@ func checkLampInWater(l *lab) {
 }
 
 func checkThroughGlass(l *lab) {
-	const ior, thickness, distance = 1.5, 0.2, 1.0
-	pane := func(parts ...any) *scene.Scene {
+	const thickness, distance = 0.2, 1.0
+	pane := func(ior float64, parts ...any) *scene.Scene {
 		return stage(append(parts, layer(solid(ior, nil), 0.4, 0.4+thickness), irradiance(v(0, 0, 0), up))...)
 	}
-	f := fresnel(1, 1, ior)
-	order := func(k float64) float64 {
-		return (1 - f) * (1 - f) * math.Pow(f, 2*k) / math.Pow(distance-thickness+(2*k+1)*thickness/ior, 2)
+	passed := math.Pow(1-fresnel(1, 1, 1.5), 2)
+	l.expect("point lamp: no internal reflection", pane(1.5, bulb(v(0, distance, 0), 0)), passed/math.Pow(distance-thickness+thickness/1.5, 2), fine)
+	twice := pane(1.5, sun(50, 0), layer(solid(1.5, nil), 1, 1.1))
+	l.expect("sun through two panes", twice, slant(50).Y*math.Pow(1-fresnel(slant(50).Y, 1, 1.5), 4), fine)
+
+	// At this index the internal reflections, which only sampled paths find, are 2% of the light.
+	const ior, radius = 2.4, 0.15
+	want := 0.0
+	for reflections := 0.0; reflections < 8; reflections += 2 {
+		// The lamp's image is a disc. Its rim is where a ray passes the lamp's centre at the radius.
+		rim := 0.0
+		for range 40 {
+			inner := math.Acos(refracted(math.Cos(rim), 1, ior))
+			rim += (radius - math.Cos(rim)*((distance-thickness)*math.Tan(rim)+(reflections+1)*thickness*math.Tan(inner))) / 2
+		}
+		want += 2 / (radius * radius) * integral(func(cosine float64) float64 {
+			f := fresnel(cosine, 1, ior)
+			return cosine * (1 - f) * (1 - f) * math.Pow(f, reflections)
+		}, math.Cos(rim), 1)
 	}
-	l.expect("point lamp: no internal reflection", pane(bulb(v(0, distance, 0), 0)), order(0), fine)
-	l.expect("small lamp: all internal reflections", pane(bulb(v(0, distance, 0), 0.02)), order(0)+order(1)+order(2), precision{allowance: 0.0005, noise: 0.0003})
-	l.expect("wide sun at 60°: all of them", pane(sun(60, 3)), 0.5*throughSlab(0.5, ior, 0), usual)
-	twice := pane(sun(50, 0), layer(solid(ior, nil), 1, 1.1))
-	l.expect("sun through two panes", twice, slant(50).Y*math.Pow(1-fresnel(slant(50).Y, 1, ior), 4), fine)
+	l.measure("small lamp: all internal reflections", []trial{{Scene: pane(ior, bulb(v(0, distance, 0), radius)), least: 1024}}, grey(want), usual)
+	disc := 2 / math.Pow(slant(10).X, 2) * integral(func(cosine float64) float64 { return cosine * throughSlab(cosine, ior, 0) }, slant(10).Y, 1)
+	l.measure("wide sun: all of them", []trial{{Scene: pane(ior, sun(0, 20)), least: 1024}}, grey(disc), usual)
 }

@@ -2665,15 +2665,16 @@ struct light_drawSky_results {
 
 fn light_drawSphere(l: u32, from_: vec3<f32>, u: vec2<f32>) -> vec3<f32> {
 	let share = light_hiddenShare();
+	let results = light_visibleCap(l, from_);
+	let axis = results.r0;
+	let rim = results.r1;
 	var cosine = 0.0f;
 	if u.x < share {
 		cosine = 1.0f - ((2.0f * u.x) / max(share, 1e-06f));
 	} else {
-		cosine = sqrt(max(0.0f, (1.0f - u.x) / (1.0f - share)));
+		cosine = vec_Lerp(rim, 1.0f, sqrt(max(0.0f, (1.0f - u.x) / (1.0f - share))));
 	}
-	let call_result = light_facingSide(l, from_);
-	let call_result_2 = sqrt(max(0.0f, 1.0f - (cosine * cosine)));
-	return vec_V3_Turn(call_result, cosine, call_result_2, u.y);
+	return vec_V3_Turn(axis, cosine, sqrt(max(0.0f, 1.0f - (cosine * cosine))), u.y);
 }
 
 fn light_drawTriangle(l: u32, u: vec2<f32>, s: ptr<function, light_Sample>) {
@@ -2688,14 +2689,6 @@ fn light_drawTriangle(l: u32, u: vec2<f32>, s: ptr<function, light_Sample>) {
 	var point = geometry_Point((*s).Point, (*s).Normal, (*s).Normal, 0.0f, tables_Object_Material(scene_Geometry_Objects() + (tables_Light_Object(l) * 10u)), 0u);
 	let call_result = bsdf_Emission(&hit, &point);
 	(*s).Value = call_result;
-}
-
-fn light_facingSide(l: u32, from_: vec3<f32>) -> vec3<f32> {
-	let offset = from_ - tables_Light_Position(l);
-	if dot(offset, offset) == 0.0f {
-		return vec3<f32>(0.0f, 1.0f, 0.0f);
-	}
-	return normalize(offset);
 }
 
 fn light_firstShare(node: u32, from_: vec3<f32>, along: vec3<f32>) -> f32 {
@@ -2793,13 +2786,28 @@ fn light_skyPlace(d: vec3<f32>) -> vec2<f32> {
 
 fn light_sphereDensity(l: u32, from_: vec3<f32>, normal: vec3<f32>) -> f32 {
 	let share = light_hiddenShare();
-	let call_result = light_facingSide(l, from_);
-	let call_result_2 = dot(normal, call_result);
-	return (share + (((1.0f - share) * 4.0f) * max(0.0f, call_result_2))) / tables_Light_Size(l);
+	let results = light_visibleCap(l, from_);
+	let axis = results.r0;
+	let rim = results.r1;
+	return (share + ((((1.0f - share) * 4.0f) * max(0.0f, dot(normal, axis) - rim)) / ((1.0f - rim) * (1.0f - rim)))) / tables_Light_Size(l);
 }
 
 fn light_stepAt(i: u32) -> f32 {
 	return texels_float32(scene_Lights_Sky_Cumulative(), i + 1u) - texels_float32(scene_Lights_Sky_Cumulative(), i);
+}
+
+fn light_visibleCap(l: u32, from_: vec3<f32>) -> light_visibleCap_results {
+	let offset = from_ - tables_Light_Position(l);
+	let distance = length(offset);
+	if distance <= tables_Light_Radius(l) {
+		return light_visibleCap_results(vec3<f32>(0.0f, 1.0f, 0.0f), 0.0f);
+	}
+	return light_visibleCap_results(offset * (1.0f / distance), min(tables_Light_Radius(l) / distance, 0.99f));
+}
+
+struct light_visibleCap_results {
+	r0: vec3<f32>,
+	r1: f32,
 }
 
 fn manifold_Chain(from_: vec3<f32>, here: ptr<function, nest_Stack>, target_: manifold_Target, root: ptr<function, manifold_Root>, counters: ptr<function, table_Counters>) -> bool {

@@ -85,28 +85,32 @@ func hiddenShare(sc *table.Scene) float32 {
 	return 0
 }
 
-func facingSide(l *table.Light, from vec.V3) vec.V3 {
+// visibleCap returns the axis of the part of a sphere that a receiver sees, and the cosine of its rim.
+func visibleCap(l *table.Light, from vec.V3) (vec.V3, float32) {
 	offset := from.Sub(l.Position)
-	if offset.Dot(offset) == 0 {
-		return vec.V3{Y: 1}
+	distance := offset.Length()
+	if distance <= l.Radius {
+		return vec.V3{Y: 1}, 0
 	}
-	return offset.Unit()
+	return offset.Scale(1 / distance), min(l.Radius/distance, 0.99)
 }
 
 func drawSphere(sc *table.Scene, l *table.Light, from vec.V3, u vec.V2) vec.V3 {
 	share := hiddenShare(sc)
+	axis, rim := visibleCap(l, from)
 	var cosine float32
 	if u.X < share {
 		cosine = 1 - 2*u.X/max(share, 1e-6)
 	} else {
-		cosine = vec.Sqrt(max(0, (1-u.X)/(1-share)))
+		cosine = vec.Lerp(rim, 1, vec.Sqrt(max(0, (1-u.X)/(1-share))))
 	}
-	return facingSide(l, from).Turn(cosine, vec.Sqrt(max(0, 1-cosine*cosine)), u.Y)
+	return axis.Turn(cosine, vec.Sqrt(max(0, 1-cosine*cosine)), u.Y)
 }
 
 func sphereDensity(sc *table.Scene, l *table.Light, from, normal vec.V3) float32 {
 	share := hiddenShare(sc)
-	return (share + (1-share)*4*max(0, normal.Dot(facingSide(l, from)))) / l.Size
+	axis, rim := visibleCap(l, from)
+	return (share + (1-share)*4*max(0, normal.Dot(axis)-rim)/((1-rim)*(1-rim))) / l.Size
 }
 
 // Facing returns the factor by which a light's area shrinks as seen by a ray that travels toward it.

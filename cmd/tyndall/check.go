@@ -1,0 +1,117 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tyndall-render/tyndall/internal/check"
+	"github.com/tyndall-render/tyndall/internal/device"
+)
+
+func newCheck() *cobra.Command {
+	var flags shared
+	var list bool
+	cmd := &cobra.Command{
+		Use:   "check [NAME]...",
+		Short: "Run the physical checks on this device",
+		Long: `Check traces small scenes whose answers are known, and prints the expected and the measured value of each.
+A row passes if its error is within the allowance plus four standard errors, and that noise is small enough to tell.
+NAME picks the checks whose names contain it.`,
+		Example: `  tyndall check
+  tyndall check --device gpu furnace Mobley`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, names []string) error {
+			checks, err := chooseChecks(names)
+			if err != nil {
+				return err
+			}
+			if list {
+				_, err := fmt.Fprintln(cmd.OutOrStdout(), checkNames(checks))
+				return err
+			}
+			return runChecks(cmd, checks, &flags)
+		},
+	}
+	flags.addDeviceChoice(cmd)
+	cmd.Flags().BoolVar(&list, "list", false, "print the checks' names, and run none")
+	return cmd
+}
+
+func checkNames(checks []check.Check) string {
+	names := make([]string, len(checks))
+	for i, c := range checks {
+		names[i] = c.Name
+	}
+	return strings.Join(names, "\n")
+}
+
+func chooseChecks(names []string) ([]check.Check, error) {
+	all := check.All()
+	matches := func(c check.Check, name string) bool {
+		return strings.Contains(strings.ToLower(c.Name), strings.ToLower(name))
+	}
+	for _, name := range names {
+		if !slices.ContainsFunc(all, func(c check.Check) bool { return matches(c, name) }) {
+			return nil, usagef("no check has %q in its name. There are:\n%s", name, checkNames(all))
+		}
+	}
+	return slices.DeleteFunc(all, func(c check.Check) bool {
+		return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return matches(c, name) })
+	}), nil
+}
+
+func runChecks(cmd *cobra.Command, checks []check.Check, flags *shared) error {
+	on, err := device.Open(flags.config.Device, flags.config.Threads)
+	if err != nil {
+		return usagef("%w", err)
+	}
+	defer on.Close()
+	if !flags.quiet {
+		cmd.PrintErrln("Checking", on.Name())
+	}
+	total, failed := 0, 0
+	for _, c := range checks {
+		rows, err := c.Run(cmd.Context(), on)
+		if err != nil {
+			return fmt.Errorf("%s: %w", c.Name, err)
+		}
+		total += len(rows)
+		failures := slices.DeleteFunc(slices.Clone(rows), check.Row.Passed)
+		failed += len(failures)
+		if flags.quiet {
+			rows = failures
+		}
+		if err := printCheck(cmd.OutOrStdout(), c.Name, rows); err != nil {
+			return err
+		}
+	}
+	if failed > 0 {
+		return fmt.Errorf("%w: %d of %d rows on %s", errCheckFailed, failed, total, on.Name())
+	}
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "All %d rows hold on %s.\n", total, on.Name())
+	return err
+}
+
+func printCheck(out io.Writer, name string, rows []check.Row) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	const columns = "%-58s %12s %12s %10s %9s %9s  %s\n"
+	text := fmt.Sprintf(columns, name, "expected", "measured", "error", "noise", "allowed", "result")
+	for _, r := range rows {
+		verdict := "ok"
+		if r.Noise() > r.NoiseLimit {
+			verdict = "TOO NOISY"
+		} else if !r.Passed() {
+			verdict = "FAILED"
+		}
+		text += fmt.Sprintf(columns, "  "+r.Name, fmt.Sprintf("%.6g", r.Expected), fmt.Sprintf("%.6g", r.Measured),
+			fmt.Sprintf("%+.3f%%", 100*r.Deviation()), fmt.Sprintf("%.3f%%", 100*r.Noise()), fmt.Sprintf("%.3g%%", 100*r.Allowance), verdict)
+	}
+	_, err := fmt.Fprintln(out, text)
+	return err
+}

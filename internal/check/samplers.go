@@ -1,0 +1,183 @@
+package check
+
+import (
+	"math"
+
+	"github.com/tyndall-render/tyndall/internal/chisquare"
+	"github.com/tyndall-render/tyndall/internal/kernel/bsdf"
+	"github.com/tyndall-render/tyndall/internal/kernel/geometry"
+	"github.com/tyndall-render/tyndall/internal/kernel/light"
+	"github.com/tyndall-render/tyndall/internal/kernel/medium"
+	"github.com/tyndall-render/tyndall/internal/kernel/source"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+// The chi-square checks call the kernel's samplers directly, so they run on the CPU whatever the device.
+func samplerChecks() []Check {
+	return []Check{
+		{"chi-square: phase functions", checkPhaseSamplers}, {"chi-square: materials", checkMaterialSamplers},
+		{"chi-square: lights and sensors", checkLightSamplers},
+	}
+}
+
+var zenith = vec.V3{Y: 1}
+
+func nextPair(next func() float32) vec.V2 { return vec.V2{X: next(), Y: next()} }
+
+// follows adds a row for Pearson's statistic over its degrees of freedom. The sampler is made from a compiled scene,
+// whose one sensor marks where it stands.
+func (l *lab) follows(name string, sampler func(sc *table.Scene, from vec.V3) chisquare.Sampler, parts ...any) {
+	if l.err != nil {
+		return
+	}
+	var sc *table.Scene
+	if sc, l.err = l.compile(trial{Scene: stage(append(parts, irradiance(v(0, 0, 0), up))...)}); l.err != nil {
+		return
+	}
+	var result chisquare.Result
+	if result, l.err = chisquare.Run(sampler(sc, sc.Job.Starts[0].Position)); l.err != nil {
+		return
+	}
+	freedom := float64(result.Freedom)
+	l.rows = append(l.rows, Row{Name: name, Expected: 1, Measured: result.Statistic / freedom, StdErr: math.Sqrt(2 / freedom), NoiseLimit: 0.15})
+}
+
+func checkPhaseSamplers(l *lab) {
+	for _, lobe := range []scene.Lobe{
+		{Phase: scene.Isotropic}, {Phase: scene.Rayleigh}, {Phase: scene.WaterMolecular, Depolarization: 0.039},
+		{Phase: scene.HenyeyGreenstein, G: -0.7}, {Phase: scene.Draine, G: 0.6, Alpha: 3},
+		{Phase: scene.JendersieDEon, Diameter: 10}, {Phase: scene.FournierForand, Backscatter: 0.0183}, petzold(),
+	} {
+		lobe.Scattering = grey(1)
+		l.follows(string(lobe.Phase), func(sc *table.Scene, _ vec.V3) chisquare.Sampler {
+			index, travel := sc.Media.Volumes[0].Medium, vec.V3{Z: 1}
+			return chisquare.Sampler{
+				Sample: func(next func() float32) (vec.V3, bool) {
+					return medium.SamplePhase(sc, index, 0, travel, nextPair(next)), true
+				},
+				Density: func(direction vec.V3) float32 { return medium.Phase(sc, index, travel, direction).X },
+			}
+		}, fog(&scene.Medium{Lobes: []scene.Lobe{lobe}}, up, v(1, 1, 1)))
+	}
+}
+
+func checkMaterialSamplers(l *lab) {
+	for _, c := range []struct {
+		name string
+		edit func(*scene.Material)
+	}{
+		{"Lambert", func(m *scene.Material) { m.Specular = 0 }},
+		{"plastic", func(*scene.Material) {}},
+		{"coated metal", func(m *scene.Material) { m.Metallic, m.Clearcoat, m.ClearcoatRoughness = 1, 1, 0.25 }},
+		{"rough sheet", func(m *scene.Material) { m.Transmission = 1 }},
+		{"rough glass", func(m *scene.Material) { m.Transmission, m.Solid = 1, true }},
+	} {
+		material := scene.NewMaterial()
+		c.edit(material)
+		l.follows(c.name, surfaceSampler, box(material, down, v(9, 1, 9)))
+	}
+}
+
+func surfaceSampler(sc *table.Scene, from vec.V3) chisquare.Sampler {
+	ray := geometry.Ray{Origin: from, Direction: vec.V3{X: 0.6, Y: -0.8}, Far: vec.Far}
+	var hit geometry.Hit
+	var point geometry.Point
+	var surface bsdf.Surface
+	geometry.Cast(sc, &ray, false, &hit)
+	geometry.Locate(sc, &ray, &hit, &point)
+	toViewer, beyond := ray.Direction.Neg(), float32(1)
+	if point.Solid != 0 {
+		beyond = sc.Geometry.Solids[point.Solid].IOR
+	}
+	bsdf.Build(sc, &hit, &point, toViewer, 1, beyond, false, &surface)
+	return chisquare.Sampler{
+		Axis: zenith,
+		Sample: func(next func() float32) (vec.V3, bool) {
+			var out bsdf.Sampled
+			bsdf.Sample(sc, &surface, toViewer, next(), nextPair(next), &out)
+			return out.Direction, out.Kind == bsdf.Scattered
+		},
+		Density: func(direction vec.V3) float32 {
+			_, density := bsdf.Evaluate(sc, &surface, toViewer, direction)
+			return density
+		},
+	}
+}
+
+func checkLightSamplers(l *lab) {
+	sky, _, _ := spottedSky()
+	for i := range sky.Image.Floats {
+		sky.Image.Floats[i] = float32(1 + i/4%256/16*(i/4/256/16%3))
+	}
+	glowing := lambert(0)
+	glowing.Emission = grey(1)
+	l.follows("sun", distantSampler, sun(0, 20))
+	l.follows("sky image", distantSampler, sky)
+	l.follows("sphere", lampSampler, bulb(v(0, 2, 0), 1))
+	l.follows("three rectangles", lampSampler, panel(up, down, 2), panel(v(3, 2, 0), slant(-140), 1), panel(v(0, 0, 2), v(0, 0, -1), 1.5))
+	l.follows("emissive triangles", lampSampler, tile(glowing, v(0.3, 1, 0), 3))
+	for kind, name := range []string{table.ByCosine: "irradiance", table.OverHalf: "half scalar irradiance", table.OverSphere: "scalar irradiance"} {
+		if kind == table.AlongRay {
+			continue
+		}
+		l.follows(name, func(*table.Scene, vec.V3) chisquare.Sampler {
+			return chisquare.Sampler{
+				Axis:    zenith,
+				Sample:  func(next func() float32) (vec.V3, bool) { return source.Look(uint32(kind), zenith, nextPair(next)), true },
+				Density: func(direction vec.V3) float32 { return source.Density(uint32(kind), zenith, direction) },
+			}
+		})
+	}
+}
+
+// distantSampler and lampSampler hold the points that connections draw to the density that weighs a ray which meets them.
+func distantSampler(sc *table.Scene, from vec.V3) chisquare.Sampler {
+	return chisquare.Sampler{
+		Axis: zenith,
+		Sample: func(next func() float32) (vec.V3, bool) {
+			var s light.Sample
+			light.Draw(sc, 0, 1, from, nextPair(next), &s)
+			return s.Point, s.Density > 0
+		},
+		Density: func(direction vec.V3) float32 {
+			var s light.Sample
+			if !light.DescribeDistant(sc, 0, direction, &s) {
+				return 0
+			}
+			return s.Density
+		},
+	}
+}
+
+func lampSampler(sc *table.Scene, from vec.V3) chisquare.Sampler {
+	return chisquare.Sampler{
+		Axis: zenith,
+		Sample: func(next func() float32) (vec.V3, bool) {
+			index, chance := light.ChooseLamp(sc, from, vec.V3{}, next())
+			var s light.Sample
+			light.Draw(sc, index, chance, from, nextPair(next), &s)
+			direction := s.Point.Sub(from).Unit()
+			return direction, light.Facing(sc, &s, direction) > 0
+		},
+		Density: func(direction vec.V3) float32 {
+			ray := geometry.Ray{Origin: from, Direction: direction, Far: vec.Far}
+			var s light.Sample
+			var hit geometry.Hit
+			geometry.Cast(sc, &ray, false, &hit)
+			meeting := light.Next(sc, &ray, light.Meeting{Index: table.None}, hit.T)
+			switch {
+			case meeting.Index != table.None:
+				light.Describe(sc, &ray, meeting, from, &s)
+			case hit.Object != table.None:
+				object := &sc.Geometry.Objects[hit.Object]
+				s.Index = object.FirstLight + hit.Triangle - object.FirstTriangle
+				s.Normal, s.Density = sc.Lights.List[s.Index].Direction, 1/sc.Lights.List[s.Index].Size
+			default:
+				return 0
+			}
+			return s.Density * light.LampChance(sc, s.Index, from) * meeting.T * meeting.T / max(1e-6, light.Facing(sc, &s, direction))
+		},
+	}
+}
