@@ -8,7 +8,7 @@ import (
 	"github.com/tyndall-render/tyndall/scene"
 )
 
-// A Result is what a job gives: an [*Image] or a [*Measurement], for example.
+// A Result is what a job gives: an [*Image], a [*Measurement], a [*ProbeSet] or a [*Lightmap].
 type Result interface{ result() }
 
 // Merge joins the parts that the shards of one job wrote, on any mix of devices, into that job's result. Its Stats are
@@ -24,6 +24,10 @@ func Merge(parts ...string) (Result, error) {
 		result, err = develop[imageLayout](record)
 	case kindMeasure:
 		result, err = develop[sensorLayout](record)
+	case kindProbes:
+		result, err = develop[probeLayout](record)
+	case kindLightmap:
+		result, err = develop[lightmapLayout](record)
 	default:
 		err = fmt.Errorf("it holds the work of %q, which this Tyndall does not know", kind)
 	}

@@ -42,13 +42,7 @@ func (r *Renderer) Render(ctx context.Context, s *scene.Scene, options Options) 
 			}
 			return err
 		},
-		group: pixels,
-		noise: func(f *film.Film, _ int) float64 {
-			if slices.Min(f.Samples) < 16 {
-				return math.Inf(1)
-			}
-			return f.Noise(3)
-		},
+		group: pixels, noise: pictureNoise,
 	}
 	if slices.ContainsFunc(l.Passes, surveyed) {
 		t.survey = &survey{
@@ -63,4 +57,12 @@ func (r *Renderer) Render(ctx context.Context, s *scene.Scene, options Options) 
 	image := l.develop(record)
 	image.Stats = stats
 	return image, err
+}
+
+// pictureNoise returns the relative error of all of a film's targets together.
+func pictureNoise(f *film.Film, _ int) float64 {
+	if slices.Min(f.Samples) < 16 {
+		return math.Inf(1)
+	}
+	return f.Noise(3)
 }

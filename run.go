@@ -25,11 +25,15 @@ type task struct {
 	// extraBytes is the memory that the result and its files take beside the film.
 	extraBytes float64
 
-	samples  int // for each result, unless the options say otherwise
-	replicas int // targets that share a result's samples: 1 for pixels and texels
+	samples  int    // for each result, unless the options say otherwise
+	replicas int    // targets that share a result's samples: 1 for pixels and texels
+	chunk    uint32 // see [job.Plan]
 
 	// aim points the compiled scene at the targets.
 	aim func(*compile.Compiled) error
+	// aimed takes its place in a task that had to compile the scene to know its targets, and began at that time.
+	aimed *compile.Compiled
+	begun time.Time
 	// survey, unless nil, is a cheap job that goes first. Its film is the record's second, in shard 0 alone.
 	survey *survey
 
@@ -64,13 +68,16 @@ type run struct {
 
 // run does a task in a valid scene. Even with an error it returns the record, if that holds any samples.
 func (r *Renderer) run(ctx context.Context, s *scene.Scene, options Options, t task) (*film.Record, Stats, error) {
-	u := &run{task: t, Options: options, device: r.device, started: time.Now()}
+	u := &run{task: t, Options: options, device: r.device, started: cmp.Or(t.begun, time.Now())}
 	if err := u.open(s); err != nil {
 		return nil, u.stats, err
 	}
-	compiled, err := r.compiler.Compile(ctx, s, s.Render.Time)
-	if err != nil {
-		return nil, u.stats, err
+	var err error
+	compiled := t.aimed
+	if compiled == nil {
+		if compiled, err = r.compiler.Compile(ctx, s, s.Render.Time); err != nil {
+			return nil, u.stats, err
+		}
 	}
 	if err = u.fillSurvey(ctx, compiled); err == nil {
 		err = u.fill(ctx, compiled)
@@ -126,7 +133,7 @@ func (u *run) fill(ctx context.Context, compiled *compile.Compiled) error {
 		return err
 	}
 	header, f := &u.record.Header, u.record.Films[0]
-	plan := job.Plan{Deadline: u.after(u.TimeLimit), Group: u.group}
+	plan := job.Plan{Deadline: u.after(u.TimeLimit), Group: u.group, Chunk: u.chunk}
 	plan.First, plan.Samples = job.Share(header.Samples, header.Shard, header.Shards)
 	u.wanted = slices.Repeat([]float64{float64(plan.Samples)}, f.Targets/u.group)
 	if u.Error > 0 {
@@ -164,8 +171,10 @@ func (u *run) after(limit time.Duration) time.Time {
 }
 
 func (u *run) load(ctx context.Context, compiled *compile.Compiled, aim func(*compile.Compiled) error) error {
-	if err := aim(compiled); err != nil {
-		return err
+	if aim != nil {
+		if err := aim(compiled); err != nil {
+			return err
+		}
 	}
 	if err := u.device.Load(ctx, compiled.Tables); err != nil {
 		return err

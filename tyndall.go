@@ -8,7 +8,9 @@
 package tyndall
 
 import (
+	"cmp"
 	"errors"
+	"runtime"
 
 	"github.com/tyndall-render/tyndall/internal/compile"
 	"github.com/tyndall-render/tyndall/internal/compile/preview"
@@ -31,6 +33,7 @@ type Config struct {
 // Its methods must not be called concurrently, but any number of Renderers may run at once.
 type Renderer struct {
 	device    device.Device
+	threads   int // for the work that stays on the host
 	compiler  compile.Compiler
 	previewer preview.Builder
 }
@@ -44,7 +47,7 @@ func NewRenderer(config Config) (*Renderer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Renderer{device: d}, nil
+	return &Renderer{device: d, threads: cmp.Or(max(0, config.Threads), runtime.GOMAXPROCS(0))}, nil
 }
 
 // Close frees the device.

@@ -52,6 +52,7 @@ func newRoot() *cobra.Command {
 		newRender(),
 		newPreview(),
 		newMeasure(),
+		newBake(),
 		newMerge(),
 		newSubmit(),
 		newCheck(),

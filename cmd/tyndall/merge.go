@@ -52,6 +52,22 @@ func (c *mergeCommand) run(cmd *cobra.Command, parts []string) error {
 			return err
 		}
 		return c.report.write(cmd, result.Readings)
+	case *tyndall.ProbeSet:
+		if len(c.outputs) == 0 {
+			return usagef("these are parts of a bake of probes: name its file with -o")
+		}
+		if err := c.checkOutputs(c.outputs, ".json"); err != nil {
+			return err
+		}
+		return c.writeProbes(cmd, result, c.outputs)
+	case *tyndall.Lightmap:
+		if len(c.outputs) == 0 {
+			return usagef("these are parts of a lightmap: name its file with -o")
+		}
+		if err := c.checkLightmapOutputs(c.outputs, len(result.Harmonics) > 0); err != nil {
+			return err
+		}
+		return c.writeLightmap(cmd, result, c.outputs)
 	}
 	return fmt.Errorf("merge cannot write a %T", merged)
 }

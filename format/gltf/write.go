@@ -24,6 +24,18 @@ type Node struct {
 // Shared meshes stay shared. Of a material it keeps the name, base colour, metal
 // and roughness, which let an engine match it to its own; it writes no textures.
 func WriteGLB(path string, nodes []Node) error {
+	file, err := EncodeGLB(nodes)
+	if err == nil {
+		err = atomicwriter.WriteFile(path, file, 0o644)
+	}
+	if err != nil {
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	return nil
+}
+
+// EncodeGLB returns what [WriteGLB] writes.
+func EncodeGLB(nodes []Node) ([]byte, error) {
 	w := writer{
 		doc:      schema.NewDocument(),
 		geometry: map[*scene.Mesh]schema.Primitive{}, materials: map[*scene.Material]*int{}, meshes: map[dressedMesh]*int{},
@@ -31,7 +43,7 @@ func WriteGLB(path string, nodes []Node) error {
 	w.doc.Asset.Generator = "Tyndall"
 	for _, node := range nodes {
 		if node.Mesh == nil || len(node.Mesh.Triangles) == 0 {
-			return fmt.Errorf("writing %s: node %q has no triangles", path, node.Name)
+			return nil, fmt.Errorf("node %q has no triangles", node.Name)
 		}
 		m := node.ToWorld
 		w.doc.Scenes[0].Nodes = append(w.doc.Scenes[0].Nodes, len(w.doc.Nodes))
@@ -45,13 +57,7 @@ func WriteGLB(path string, nodes []Node) error {
 	if err == nil && int64(file.Len()) > math.MaxUint32 {
 		err = fmt.Errorf("%d bytes is more than a GLB file can hold", file.Len())
 	}
-	if err == nil {
-		err = atomicwriter.WriteFile(path, file.Bytes(), 0o644)
-	}
-	if err != nil {
-		return fmt.Errorf("writing %s: %w", path, err)
-	}
-	return nil
+	return file.Bytes(), err
 }
 
 type dressedMesh struct {

@@ -108,7 +108,7 @@ func (c *Compiled) AimSensors(sensors []*scene.Sensor) ([]string, error) {
 		case s.Type == scene.SensorScalarIrradiance:
 			start.Kind = table.OverSphere
 		}
-		c.liftOffSurface(&start, s.Name)
+		c.liftOffSurface(&start, "sensor "+quoted(s.Name))
 		names[i], starts[i] = s.Name, start
 	}
 	c.AimStarts(starts)
@@ -136,7 +136,7 @@ func (c *Compiled) inside(p vec.V3) [4]uint32 {
 
 // liftOffSurface moves a sensor that lies on a surface just clear of it, since rounding would otherwise pick its side.
 // It goes to the side that it looks toward, or to the front of an opaque face that it would otherwise be buried in.
-func (c *Compiled) liftOffSurface(start *table.Start, name string) {
+func (c *Compiled) liftOffSurface(start *table.Start, label string) {
 	sc := c.Tables
 	reach := max(start.Position.Abs().Greatest(), float32(c.scale)) / (1 << 12)
 	for _, direction := range []vec.V3{start.Direction, {X: 1}, {Y: 1}, {Z: 1}} {
@@ -156,7 +156,7 @@ func (c *Compiled) liftOffSurface(start *table.Start, name string) {
 			side, where = -1, "inside"
 		}
 		start.Position = start.Position.AddScaled(point.Normal, side*2*point.Slack-height)
-		warning := "sensor " + quoted(name) + " lies on " + c.Objects[hit.Object].label + ", and is read just " + where + " it"
+		warning := label + " lies on " + c.Objects[hit.Object].label + ", and is read just " + where + " it"
 		if !slices.Contains(c.Warnings, warning) {
 			c.Warnings = append(c.Warnings, warning)
 		}

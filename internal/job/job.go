@@ -20,6 +20,8 @@ type Plan struct {
 	Seed    uint32
 	First   uint32 // the number of the film's first sample: not zero in a shard
 	Samples uint32 // for each target, at most
+	// Chunk, unless zero, is the size of chunks from the first on: a power of two. It suits targets with many channels.
+	Chunk uint32
 
 	// Deadline, unless zero, ends the job between batches, though not before every target has a sample.
 	Deadline time.Time
@@ -110,7 +112,7 @@ func (r *runner) review(spans []span) (changed bool) {
 
 // sweep gives the spans one more chunk, or as many equal ones below limit as fill a batch.
 func (r *runner) sweep(ctx context.Context, done, limit uint32, spans []span) (late bool, err error) {
-	chunk := func(done uint32) uint32 { return chunkAt(r.First+done, done, r.Samples-done) }
+	chunk := func(done uint32) uint32 { return chunkAt(r.First+done, done, r.Samples-done, r.Chunk) }
 	batch := table.Batch{Seed: r.Seed, FirstSample: r.First + done, Samples: chunk(done), Chunks: 1}
 	items := func() int { return r.pace.items(r.device.Items(), r.film.Channels, batch.Samples, r.deadlineAt(done)) }
 

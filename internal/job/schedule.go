@@ -12,9 +12,11 @@ const Endless = 1 << 31
 // Chunks are aligned powers of two, which Sobol's sequence stratifies. They start small, for an early picture and
 // enough of them to show a variance. At 16 samples the host's share of a GPU's time is already small, and longer
 // chunks would only lengthen the wait for a batch's last path.
-func chunkAt(sample, done, left uint32) uint32 {
+func chunkAt(sample, done, left, fixed uint32) uint32 {
 	size := uint32(16)
 	switch {
+	case fixed != 0:
+		size = fixed
 	case done < 8:
 		size = 1
 	case done < 64:

@@ -24,7 +24,7 @@ func Enclose(meshes ...*scene.Mesh) Enclosure {
 	for _, m := range meshes {
 		positions = append(positions, m.Positions...)
 	}
-	welded := weld(positions)
+	welded := Weld(positions)
 	// A closed surface runs along each edge as often one way as the other.
 	var upward, downward []uint64
 	volume, first := 0.0, uint32(0)
@@ -57,7 +57,7 @@ func Enclose(meshes ...*scene.Mesh) Enclosure {
 // Smoothed returns a mesh with a normal at each vertex: the mean of the faces that meet at its position, weighted by
 // their angles there, which does not depend on how a face is cut into triangles (Thürmer and Wüthrich 1998).
 func Smoothed(m *scene.Mesh) *scene.Mesh {
-	welded := weld(m.Positions)
+	welded := Weld(m.Positions)
 	sums := make([]scene.Vec, len(m.Positions))
 	for _, t := range m.Triangles {
 		corners := [3]scene.Vec{vertexAt(m.Positions[t[0]]), vertexAt(m.Positions[t[1]]), vertexAt(m.Positions[t[2]])}
@@ -77,8 +77,8 @@ func Smoothed(m *scene.Mesh) *scene.Mesh {
 	return &out
 }
 
-// weld returns, for each position, the index of the first that equals it.
-func weld(positions [][3]float32) []uint32 {
+// Weld returns, for each position, the index of the first that equals it.
+func Weld(positions [][3]float32) []uint32 {
 	firstAt := make(map[[3]uint32]uint32, len(positions))
 	welded := make([]uint32, len(positions))
 	for i, p := range positions {
