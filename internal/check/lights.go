@@ -30,6 +30,12 @@ func checkLights(l *lab) {
 	cone := (math.Cos(radians(30)) - math.Cos(radians(40))) / (math.Cos(radians(20)) - math.Cos(radians(40)))
 	l.expect("spot, in its penumbra", stage(spot, floor()), cone*cone*math.Cos(radians(30)), fine)
 
+	// Paths go on to the ceiling, which lies out of the lamp's range: it must not dim the lamp for the next path.
+	ranged := bulb(v(0, 2, 0), 0.5)
+	ranged.Range = 4
+	ceiling := tile(lambert(0.5), v(0, 50, 0), 1)
+	l.expect("sphere with a range, seen", stage(ranged, ceiling, radiance(v(0, 0, 0), up)), 4/math.Pi*(1-1.0/16), fine)
+
 	glowing := lambert(0)
 	glowing.Emission = grey(1)
 	l.expect("emissive square", stage(tile(glowing, up, 2), floor()), underSquare(2, 1), usual)

@@ -83,6 +83,7 @@ func start(sc *table.Scene, work *table.Work, p *Path, counters *table.Counters)
 		}
 		source.CameraRay(sc, target, source.Jitter(sc, p.Sequence.Pair(forPlace)), lens, &p.Ray)
 	}
+	p.Anchor.Origin = p.Ray.Origin // a lamp's range is judged from here until the path scatters
 	p.Inside = solidsAtStart(sc, p, target, p.Ray.Origin)
 	ior := nest.IOR(sc, &p.Inside)
 	p.Scale = source.Total(kind) * ior * ior
