@@ -3,8 +3,10 @@ module github.com/tyndall-render/tyndall
 go 1.26.0
 
 require (
+	github.com/coder/websocket v1.8.16
 	github.com/cogentcore/webgpu v0.23.0
 	github.com/ebitengine/purego v0.11.3
+	github.com/fsnotify/fsnotify v1.10.1
 	github.com/mdouchement/hdr v0.2.4
 	github.com/moby/sys/atomicwriter v0.1.0
 	github.com/mrjoshuak/go-openexr v1.4.20

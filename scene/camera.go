@@ -57,6 +57,15 @@ func (c *Camera) ToWorld() Matrix {
 	return Columns(right, top, forward.Scale(-1), c.Position)
 }
 
+// Resize sets the picture's size. Intrinsics that were given for a stated size are scaled to keep their view.
+func (s *Scene) Resize(width, height int) {
+	if k := s.Camera.Intrinsics; k != nil && s.Render.Width > 0 && s.Render.Height > 0 {
+		x, y := float64(width)/float64(s.Render.Width), float64(height)/float64(s.Render.Height)
+		s.Camera.Intrinsics = &Intrinsics{FX: k.FX * x, FY: k.FY * y, CX: (k.CX+0.5)*x - 0.5, CY: (k.CY+0.5)*y - 0.5}
+	}
+	s.Render.Width, s.Render.Height = width, height
+}
+
 func (c *Camera) placed() bool { return c.Position != c.LookAt || len(c.Poses) > 0 }
 
 // CameraAt returns the camera at a time with nothing left to work out: it is

@@ -11,7 +11,6 @@ import (
 
 	"github.com/tyndall-render/tyndall"
 	"github.com/tyndall-render/tyndall/format/scenefile"
-	"github.com/tyndall-render/tyndall/scene"
 )
 
 // shared holds the flags that commands have in common. A command adds the groups that apply to it.
@@ -118,29 +117,29 @@ func (f *shared) addLongJobFlags(cmd *cobra.Command) {
 
 // loadScene reads a scene file, applies the flags to it and prints its warnings.
 func (f *shared) loadScene(cmd *cobra.Command, path string) (*scenefile.Loaded, error) {
-	loaded, err := scenefile.Load(path, f.set...)
+	loaded, err := f.readScene(path)
 	if err != nil {
 		return nil, err
 	}
 	for _, warning := range loaded.Warnings {
 		warn(cmd, warning)
 	}
+	return loaded, nil
+}
+
+// readScene is loadScene without the printing.
+func (f *shared) readScene(path string) (*scenefile.Loaded, error) {
+	loaded, err := scenefile.Load(path, f.set...)
+	if err != nil {
+		return nil, err
+	}
 	if f.seed != nil {
 		loaded.Scene.Render.Seed = *f.seed
 	}
 	if f.width > 0 {
-		resize(loaded.Scene, f.width, f.height)
+		loaded.Scene.Resize(f.width, f.height)
 	}
 	return loaded, nil
-}
-
-// resize keeps the view of intrinsics that were given for a stated size.
-func resize(s *scene.Scene, width, height int) {
-	if k := s.Camera.Intrinsics; k != nil && s.Render.Width > 0 && s.Render.Height > 0 {
-		x, y := float64(width)/float64(s.Render.Width), float64(height)/float64(s.Render.Height)
-		s.Camera.Intrinsics = &scene.Intrinsics{FX: k.FX * x, FY: k.FY * y, CX: (k.CX+0.5)*x - 0.5, CY: (k.CY+0.5)*y - 0.5}
-	}
-	s.Render.Width, s.Render.Height = width, height
 }
 
 // parsed is a flag whose text a function takes apart.

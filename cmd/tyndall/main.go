@@ -51,6 +51,7 @@ func newRoot() *cobra.Command {
 	root.AddCommand(
 		newRender(),
 		newPreview(),
+		newView(),
 		newMeasure(),
 		newBake(),
 		newMerge(),

@@ -57,7 +57,7 @@ func TestASequenceFollowsItsPosesAndSkipsWhatExists(t *testing.T) {
 func TestSizeKeepsTheViewOfIntrinsics(t *testing.T) {
 	s := &scene.Scene{Render: scene.Render{Width: 640, Height: 480}}
 	s.Camera.Intrinsics = &scene.Intrinsics{FX: 500, FY: 400, CX: 319.5, CY: -0.5} // the middle of the top edge
-	if resize(s, 320, 120); *s.Camera.Intrinsics != (scene.Intrinsics{FX: 250, FY: 100, CX: 159.5, CY: -0.5}) {
+	if s.Resize(320, 120); *s.Camera.Intrinsics != (scene.Intrinsics{FX: 250, FY: 100, CX: 159.5, CY: -0.5}) {
 		t.Errorf("got %+v", s.Camera.Intrinsics)
 	}
 }

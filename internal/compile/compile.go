@@ -34,7 +34,8 @@ type Compiled struct {
 	Tables *table.Scene
 	// Origin is the point of the world that the kernel's coordinates count from.
 	Origin   scene.Vec
-	Objects  []Object // in the order of Tables.Geometry.Objects
+	Objects  []Object                 // in the order of Tables.Geometry.Objects
+	Media    map[uint32]*scene.Medium // by their places in Tables.Media.List
 	Warnings []string
 	Summary  Summary
 
@@ -143,6 +144,10 @@ func (c *Compiler) buildMedia(ctx context.Context, out *Compiled, solids []solid
 	sc := out.Tables
 	sc.Media, out.Warnings = built.Tables, append(out.Warnings, built.Warnings...)
 	built.SetFeatures(&sc.Features)
+	out.Media = make(map[uint32]*scene.Medium, len(built.Index))
+	for medium, i := range built.Index {
+		out.Media[i] = medium
+	}
 	for i, medium := range held {
 		sc.Geometry.Solids[i].Medium = table.None
 		if medium != nil {

@@ -31,6 +31,9 @@ type meshNode struct {
 	matrix *scene.Matrix
 }
 
+// Label names the object as a warning would.
+func (o *Object) Label() string { return o.label }
+
 func (o *Object) isEndless() bool { return o.Mesh == nil || o.Period > 0 }
 
 func (c *Compiler) tessellate(shapes []scene.PlacedShape, time float64) []Object {

@@ -11,8 +11,8 @@ import (
 
 // Midpoints in a volume that does not state its own numbers.
 const (
-	usualSteps      = 20
-	usualLightSteps = 4
+	UsualSteps      = 20
+	UsualLightSteps = 4
 )
 
 const (
@@ -30,7 +30,7 @@ func viewSteps(sc *table.Scene, own uint32) uint32 {
 	if own > 0 {
 		return own
 	}
-	return usualSteps
+	return UsualSteps
 }
 
 // march adds what media scatter and emit into a ray before end, and dims what lies beyond.
@@ -129,7 +129,7 @@ func opticalDepth(sc *table.Scene, origin, direction vec.V3, length float32, sol
 			if viewed {
 				steps = viewSteps(sc, v.Steps)
 			} else if steps == 0 {
-				steps = usualLightSteps
+				steps = UsualLightSteps
 			}
 			density = meanDensity(sc, v, origin.AddScaled(direction, enter), direction.Scale(leave-enter), steps)
 		}

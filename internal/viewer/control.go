@@ -1,0 +1,162 @@
+package viewer
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/tyndall-render/tyndall/scene"
+)
+
+// An outline tells the page what to offer for a scene.
+type outline struct {
+	Name     string    `json:"name"`
+	Width    int       `json:"width"`
+	Height   int       `json:"height"`
+	Warnings []string  `json:"warnings,omitempty"`
+	Sections []section `json:"sections"`
+}
+
+type section struct {
+	Title  string  `json:"title"`
+	Note   string  `json:"note,omitempty"`
+	Groups []group `json:"groups"`
+}
+
+// A group is the controls of one thing. One without a title lies directly in its section.
+type group struct {
+	Title    string     `json:"title,omitempty"`
+	Kind     string     `json:"kind,omitempty"`
+	Controls []*control `json:"controls"`
+}
+
+// controls yields every control in order.
+func (o *outline) controls(yield func(*control) bool) {
+	for _, s := range o.Sections {
+		for _, g := range s.Groups {
+			for _, c := range g.Controls {
+				if !yield(c) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// A control is one value that the page can change. Every value is a list of numbers: a choice is its index, and a
+// switch 0 or 1.
+type control struct {
+	ID      string   `json:"id"` // the same after a reload
+	Kind    string   `json:"kind"`
+	Label   string   `json:"label"`
+	Unit    string   `json:"unit,omitempty"`
+	Options []string `json:"options,omitempty"`
+	// The ends of a slider; any number may be typed. A curved one goes as the cube, to span many sizes and zero.
+	Min    float64 `json:"min"`
+	Max    float64 `json:"max"`
+	Curved bool    `json:"curved,omitempty"`
+	Whole  bool    `json:"whole,omitempty"`
+
+	get         func() []float64
+	put         func([]float64)
+	original    []float64 // as loaded
+	displayOnly bool      // it changes how light is shown, so the picture need not be drawn again
+	ofCamera    bool      // it is kept and restored with the whole camera, whose moves change it too
+}
+
+func (c *control) edited() bool { return !c.ofCamera && !slices.Equal(c.get(), c.original) }
+
+// check refuses what put cannot take. The scene's own rules come after.
+func (c *control) check(value []float64) error {
+	if len(value) != len(c.original) {
+		return fmt.Errorf("takes %d numbers, not %d", len(c.original), len(value))
+	}
+	if v := value[0]; c.Whole && (v != math.Floor(v) || v < c.Min || v > c.Max) {
+		return fmt.Errorf("must be a whole number from %g to %g, not %g", c.Min, c.Max, v)
+	}
+	return nil
+}
+
+func number(label, unit string, low, high float64, get func() float64, put func(float64)) *control {
+	return &control{
+		Kind: "number", Label: label, Unit: unit, Min: low, Max: high,
+		get: func() []float64 { return []float64{get()} }, put: func(v []float64) { put(v[0]) },
+	}
+}
+
+func slider(label, unit string, low, high float64, value *float64) *control {
+	return number(label, unit, low, high, func() float64 { return *value }, func(v float64) { *value = v })
+}
+
+// centred curves a slider so that the present value, or failing that a typical one, lies at its middle.
+func (c *control) centred(typical float64) *control {
+	c.Max, c.Curved = 8*cmp.Or(slices.Max(c.get()), typical), true
+	return c
+}
+
+// factor is a number that a scene may leave out for 1.
+func factor(label string, value **float64) *control {
+	return number(label, "×", 0, 0, func() float64 { return valueOr(*value, 1) }, func(v float64) { *value = &v }).centred(1)
+}
+
+// count is a whole number whose zero stands for a default.
+func count(label string, usual int, value *int) *control {
+	c := number(label, "", 1, scene.MaxSteps, func() float64 { return float64(cmp.Or(*value, usual)) }, func(v float64) { *value = int(v) })
+	c.Whole, c.Curved = true, true
+	return c
+}
+
+func colour(label, unit string, value *scene.Color) *control {
+	return (&control{
+		Kind: "color", Label: label, Unit: unit,
+		get: func() []float64 { return []float64{value.R, value.G, value.B} },
+		put: func(v []float64) { *value = scene.RGB(v[0], v[1], v[2]) },
+	}).centred(0.25)
+}
+
+func vector(label, unit string, value *scene.Vec) *control {
+	return &control{
+		Kind: "vector", Label: label, Unit: unit,
+		get: func() []float64 { return []float64{value.X, value.Y, value.Z} },
+		put: func(v []float64) { *value = scene.V(v[0], v[1], v[2]) },
+	}
+}
+
+// An option is one of a choice's values, and what the page calls it.
+type option[T comparable] struct {
+	value T
+	label string
+}
+
+// choice offers the present value too, if it is none of the options.
+func choice[T comparable](label string, get func() T, put func(T), options ...option[T]) *control {
+	index := func() int { return slices.IndexFunc(options, func(o option[T]) bool { return o.value == get() }) }
+	if index() < 0 {
+		options = append(options, option[T]{get(), fmt.Sprint(get())})
+	}
+	c := number(label, "", 0, float64(len(options)-1), func() float64 { return float64(index()) }, func(v float64) { put(options[int(v)].value) })
+	c.Kind, c.Whole = "choice", true
+	for _, o := range options {
+		c.Options = append(c.Options, o.label)
+	}
+	return c
+}
+
+func choiceOf[T comparable](label string, value *T, options ...option[T]) *control {
+	return choice(label, func() T { return *value }, func(v T) { *value = v }, options...)
+}
+
+// plainly makes options that are called what they are.
+func plainly[T comparable](values ...T) (options []option[T]) {
+	for _, value := range values {
+		options = append(options, option[T]{value, fmt.Sprint(value)})
+	}
+	return options
+}
+
+func toggle(label string, value *bool) *control {
+	c := choiceOf(label, value, plainly(false, true)...)
+	c.Kind = "switch"
+	return c
+}

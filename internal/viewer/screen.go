@@ -1,0 +1,130 @@
+package viewer
+
+import (
+	"image"
+	"runtime"
+	"sync"
+
+	"github.com/tyndall-render/tyndall"
+	"github.com/tyndall-render/tyndall/format/picture"
+)
+
+// The layers, of which a page shows one or two.
+const (
+	previewLayer = iota
+	tracedLayer
+	differenceLayer
+	layerCount
+)
+
+// The stages of a picture.
+const (
+	stageDraft      = "draft"      // small enough to keep up with changes
+	stageSharpening = "sharpening" // the preview, on its way to its final size
+	stageTracing    = "tracing"
+	stageDone       = "done"
+)
+
+// status is what a page says of the picture.
+type status struct {
+	Revision   int         `json:"revision"` // counts the changes that the picture shows
+	Stage      string      `json:"stage"`
+	Device     string      `json:"device"`
+	FrameMS    float64     `json:"frameMs"` // the device's time for the preview
+	Samples    float64     `json:"samples"` // path traced, for each pixel
+	Difference *difference `json:"difference,omitempty"`
+	FileError  string      `json:"fileError"` // why the scene's file is not what is shown
+	DrawError  string      `json:"drawError"` // why the picture is out of date
+	Warnings   []string    `json:"warnings,omitempty"`
+}
+
+// state is all that pages show. Nothing that it points to is ever changed.
+type state struct {
+	status
+	version int
+	outline *outline
+	values  map[string][]float64
+
+	preview, traced *tyndall.Image
+	display         picture.Display
+	layers          [layerCount]*layer
+}
+
+// A screen holds the latest state for any goroutine.
+type screen struct {
+	lock    sync.Mutex
+	state   state
+	changed chan struct{}
+}
+
+// watch returns the state, and a channel that is closed at its next change.
+func (s *screen) watch() (state, <-chan struct{}) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.state, s.changed
+}
+
+func (s *screen) now() state {
+	now, _ := s.watch()
+	return now
+}
+
+func (s *screen) change(edit func(*state)) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	edit(&s.state)
+	s.state.version++
+	close(s.changed)
+	s.changed = make(chan struct{})
+}
+
+// setPreview shows a preview, without the path trace that belonged to the last.
+func (s *state) setPreview(preview *tyndall.Image) {
+	s.preview, s.traced, s.Samples, s.Difference = preview, nil, 0, nil
+	s.layers = [layerCount]*layer{previewLayer: toneMapped("preview", preview.Raster, s.display)}
+	s.Device, s.FrameMS, s.DrawError, s.Warnings = preview.Stats.Device, preview.Stats.FrameMS, "", preview.Stats.Warnings
+}
+
+func (s *state) setTraced(traced *tyndall.Image, d *difference, falseColor *layer) {
+	s.traced, s.Samples, s.Difference, s.Warnings = traced, traced.Samples, d, traced.Stats.Warnings
+	s.layers[tracedLayer], s.layers[differenceLayer] = toneMapped("traced", traced.Raster, s.display), falseColor
+}
+
+// setDisplay shows the same light at another exposure or by another curve.
+func (s *state) setDisplay(display picture.Display) {
+	s.display = display
+	for i, shown := range [...]*tyndall.Image{previewLayer: s.preview, tracedLayer: s.traced} {
+		if shown != nil {
+			s.layers[i] = toneMapped(s.layers[i].Name, shown.Raster, display)
+		}
+	}
+}
+
+// A layer is a picture for the page. Its pixels are made when they are first wanted.
+type layer struct {
+	Name   string `json:"name"`
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
+	pixels func() *image.NRGBA
+}
+
+// toneMapped uses every core, since a GPU draws a frame much sooner than one core can tone-map it.
+func toneMapped(name string, r picture.Raster, display picture.Display) *layer {
+	return &layer{name, r.Width, r.Height, sync.OnceValue(func() *image.NRGBA {
+		out := image.NewNRGBA(image.Rect(0, 0, r.Width, r.Height))
+		var strips sync.WaitGroup
+		rows := (r.Height-1)/runtime.GOMAXPROCS(0) + 1
+		for top := 0; top < r.Height; top += rows {
+			strips.Go(func() {
+				bottom := min(top+rows, r.Height)
+				strip, err := display.Image(picture.Raster{Width: r.Width, Height: bottom - top, RGB: r.RGB[3*r.Width*top : 3*r.Width*bottom]})
+				if err != nil {
+					panic(err) // the raster is the renderer's, and the curve is a valid scene's
+				}
+				copy(out.Pix[top*out.Stride:], strip.Pix)
+			})
+		}
+		strips.Wait()
+		return out
+	})}
+}
