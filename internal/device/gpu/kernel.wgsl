@@ -7489,6 +7489,7 @@ fn path_start(p: ptr<function, path_Path>, counters: ptr<function, table_Counter
 		source_CameraRay(target_, source_Jitter(random_Sequence_Pair((*p).Sequence, path_forPlace)), lens, &ray_copy);
 		(*p).Ray = ray_copy;
 	}
+	(*p).Anchor.Origin = (*p).Ray.Origin;
 	let call_result_2 = path_solidsAtStart(p, target_, (*p).Ray.Origin);
 	(*p).Inside = call_result_2;
 	var s_copy = (*p).Inside;
@@ -8100,6 +8101,10 @@ fn preview_Pixel(item: u32) {
 	sums_float32_store(work_Sums(), index_2, value_8);
 	sums_float32_store(work_Sums(), index_3, value_9);
 }
+
+const preview_UsualLightSteps = 4u;
+
+const preview_UsualSteps = 20u;
 
 fn preview_arc(a: vec3<f32>, b: vec3<f32>) -> vec3<f32> {
 	let normal = cross(a, (b - a));
@@ -8905,7 +8910,7 @@ fn preview_opticalDepth(origin: vec3<f32>, direction: vec3<f32>, length_: f32, s
 			if viewed {
 				steps = preview_viewSteps(tables_Volume_Steps(v));
 			} else if steps == 0u {
-				steps = preview_usualLightSteps;
+				steps = preview_UsualLightSteps;
 			}
 			density = preview_meanDensity(v, origin + direction * enter, direction * (leave - enter), steps);
 		}
@@ -9201,10 +9206,6 @@ const preview_sunEmitter = 1u;
 
 const preview_triangleEmitter = 4u;
 
-const preview_usualLightSteps = 4u;
-
-const preview_usualSteps = 20u;
-
 fn preview_viewSteps(own: u32) -> u32 {
 	if scene_Preview_Steps() > 0u {
 		return scene_Preview_Steps();
@@ -9212,7 +9213,7 @@ fn preview_viewSteps(own: u32) -> u32 {
 	if own > 0u {
 		return own;
 	}
-	return preview_usualSteps;
+	return preview_UsualSteps;
 }
 
 fn preview_widened(roughness: f32, spread: f32) -> f32 {
