@@ -177,7 +177,8 @@ func (c *Compiler) buildLights(out *Compiled, placed []scene.Light) {
 		sc.Geometry.Objects[e.Object].FirstLight = firsts[i]
 	}
 	sc.Lights = built
-	sc.Features.Lamps, sc.Features.SkyImage = len(built.Tree) > 0, len(built.Sky.Texels) > 0
+	sc.Features.Lamps, sc.Features.LampTree = len(built.Tree) > 0, len(built.Tree) > 1
+	sc.Features.SkyImage = len(built.Sky.Texels) > 0
 	out.warnOfLights()
 }
 

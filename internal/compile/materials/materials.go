@@ -85,7 +85,7 @@ func (r Result) Mark(f *table.Features) {
 		f.Textures = f.Textures || m.Flags&table.Varies != 0
 		f.Images = f.Images || m.Textures > 0 || m.Flags&table.Colored != 0
 		f.Patterns = f.Patterns || m.Masks+m.Bumps > 0
-		f.Glossy = f.Glossy || m.Flags&table.Lambert == 0
+		f.Glossy = f.Glossy || m.Flags&table.Lambert == 0 && m.Flags&(table.Plain|table.Varies) != table.Plain
 		f.SeeThrough = f.SeeThrough || m.Flags&table.Blocks == 0 || m.Flags&table.Boundary != 0
 		f.Film = f.Film || m.Film > 0
 	}

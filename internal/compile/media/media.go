@@ -79,9 +79,11 @@ func (c *Compiled) SetFeatures(f *table.Features) {
 	t := &c.Tables
 	anyVolume := func(test func(v table.Volume) bool) bool { return slices.ContainsFunc(t.Volumes, test) }
 	f.Volumes = len(t.Volumes) > 0
+	f.VolumeTree = len(t.Volumes) > 1
 	f.Media = f.Volumes || c.filledSolids
 	f.Mixed = len(t.Volumes) > 1 || (f.Volumes && c.filledSolids)
 	f.PhaseTables = len(t.Knots) > 0
+	f.Draine = slices.ContainsFunc(t.Lobes, func(l table.Lobe) bool { return l.Kind == table.Draine })
 	f.Grids = len(t.Blocks) > 0
 	f.Varying = anyVolume(func(v table.Volume) bool { return v.Varies != 0 || v.Glow.Concentration > 0 })
 	f.Procedural = anyVolume(func(v table.Volume) bool { return isProcedural(v.Field.Kind) })

@@ -49,6 +49,8 @@ func (b *Builder) Build(aimed *table.Scene, settings Settings) (*table.Scene, er
 	}
 	f := &sc.Features
 	f.Preview, f.MonteCarlo, f.Shafts, f.Anisotropic = true, settings.MonteCarlo, settings.Shafts, settings.Anisotropic
+	// The preview gives plain interfaces highlights too.
+	f.Glossy = slices.ContainsFunc(sc.Shading.Materials, func(m table.Material) bool { return m.Flags&table.Lambert == 0 })
 	f.Filled = slices.ContainsFunc(sc.Geometry.Solids, func(s table.Solid) bool { return s.Medium != table.None })
 	f.Punctual = slices.ContainsFunc(sc.Lights.List, func(l table.Light) bool { return l.Kind == table.SunLight || l.Kind == table.PointLight })
 	return &sc, nil

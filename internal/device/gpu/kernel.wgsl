@@ -117,7 +117,7 @@ fn bsdf_Bend(s: ptr<function, bsdf_Surface>, toViewer: vec3<f32>, refract: bool)
 	let cosine = vec_Clamp(dot(toViewer, (*s).Normal), 0.0f, 1.0f);
 	var reflected = vec3<f32>();
 	var transmitted = vec3<f32>();
-	if ((*s).Flags & table_Plain) != 0u {
+	if (!feature_Glossy) || (((*s).Flags & table_Plain) != 0u) {
 		reflected = vec3<f32>(bsdf_Fresnel(cosine, (*s).Eta));
 		transmitted = bsdf_complement(reflected) * (*s).Color;
 	} else {
@@ -201,11 +201,7 @@ fn bsdf_Build(hit: ptr<function, geometry_Hit>, point: ptr<function, geometry_Po
 	if ((tables_Material_Flags(m) & table_Varies) == 0u) || (!feature_Textures) {
 		var logical_or = true;
 		if !((tables_Material_Flags(m) & table_Lambert) != 0u) {
-			var logical_and = false;
-			if ((tables_Material_Flags(m) & table_Plain) != 0u) && ((*point).Solid != 0u) {
-				logical_and = !bsdf_Matched(iorHere, iorBeyond);
-			}
-			logical_or = logical_and;
+			logical_or = ((tables_Material_Flags(m) & table_Plain) != 0u) && ((*point).Solid != 0u);
 		}
 		if logical_or {
 			let value = tables_Material_Flags(m);
@@ -214,6 +210,9 @@ fn bsdf_Build(hit: ptr<function, geometry_Hit>, point: ptr<function, geometry_Po
 			(*s).Flags = value;
 			(*s).Color = value_2;
 			(*s).Eta = value_3;
+			if bsdf_Matched(iorHere, iorBeyond) {
+				(*s).Flags &= ~12u;
+			}
 			bsdf_orient(point, (*point).Shading, toViewer, flat, s);
 			return;
 		}
@@ -489,7 +488,10 @@ struct bsdf_Outlook {
 const bsdf_Passed = 2u;
 
 fn bsdf_Passing(s: ptr<function, bsdf_Surface>, toViewer: vec3<f32>) -> vec3<f32> {
-	if ((*s).Flags & 3u) != 0u {
+	if ((*s).Flags & 6u) == table_Plain {
+		return (*s).Color;
+	}
+	if (!feature_Glossy) || (((*s).Flags & 3u) != 0u) {
 		return vec3<f32>();
 	}
 	if ((*s).Transmission == 0.0f) || ((*s).Roughness > 0.0f) || (((*s).Flags & table_Boundary) != 0u) {
@@ -547,7 +549,11 @@ fn bsdf_Sample(s: ptr<function, bsdf_Surface>, toViewer: vec3<f32>, choice: f32,
 		return;
 	}
 	if ((*s).Flags & table_Plain) != 0u {
-		let refract = choice >= bsdf_Fresnel(dot(toViewer, (*s).Normal), (*s).Eta);
+		var logical_or = true;
+		if !(((*s).Flags & table_Boundary) == 0u) {
+			logical_or = choice >= bsdf_Fresnel(dot(toViewer, (*s).Normal), (*s).Eta);
+		}
+		let refract = logical_or;
 		(*out).Weight = vec3<f32>(1.0f);
 		if refract {
 			(*out).Weight = (*s).Color;
@@ -2318,6 +2324,9 @@ struct light_ChooseDistant_results {
 }
 
 fn light_ChooseLamp(from_: vec3<f32>, along: vec3<f32>, u: f32) -> light_ChooseLamp_results {
+	if !feature_LampTree {
+		return light_ChooseLamp_results(tables_LightNode_0_Light(scene_Lights_Tree()), 1.0f);
+	}
 	var node = 0u;
 	var chance = 1.0f;
 	var rest = u;
@@ -2481,6 +2490,9 @@ fn light_IsDistant(index: u32) -> bool {
 }
 
 fn light_LampChance(index: u32, from_: vec3<f32>) -> f32 {
+	if !feature_LampTree {
+		return 1.0f;
+	}
 	let leaf = tables_Light_Node(scene_Lights_List() + (index * 7u));
 	var node = 0u;
 	var chance = 1.0f;
@@ -4327,9 +4339,11 @@ fn medium_Flight_race(f: ptr<function, medium_Flight>, ray: ptr<function, geomet
 	if feature_Volumes {
 		var spent = outcome == medium_Scattered;
 		var search = medium_NewSearch((*ray).Origin, (*ray).Direction);
-		var i = medium_Search_Next(&search, from_, nearest);
-		for (; i != table_None; i = medium_Search_Next(&search, from_, nearest)) {
-			let index = i;
+		loop {
+			if !medium_Search_Next(&search, from_, nearest) {
+				break;
+			}
+			let index = search.Volume;
 			let v = (scene_Media_Volumes() * 4u) + (index * 113u);
 			let results = medium_overlap(v, ray, from_, nearest);
 			let enter = results.r0;
@@ -4607,10 +4621,10 @@ fn medium_HasEmbers() -> bool {
 }
 
 fn medium_NewSearch(origin: vec3<f32>, direction: vec3<f32>) -> medium_Search {
-	if u32(i32(scene_Media_Volumes_length())) < 2u {
-		return medium_Search(vec3<f32>(), vec3<f32>(), u32(i32(scene_Media_Volumes_length())), 0u);
+	if !feature_VolumeTree {
+		return medium_Search(vec3<f32>(), vec3<f32>(), u32(i32(scene_Media_Volumes_length())), 0u, 0u);
 	}
-	return medium_Search(origin, field_Reciprocals(direction), 1u, 0u);
+	return medium_Search(origin, field_Reciprocals(direction), 1u, 0u, 0u);
 }
 
 const medium_Paused = 2u;
@@ -4724,9 +4738,15 @@ struct medium_Search {
 	Reciprocals: vec3<f32>,
 	Node: u32,
 	Pending: u32,
+	Volume: u32,
 }
 
-fn medium_Search_Next(s: ptr<function, medium_Search>, from_: f32, to: f32) -> u32 {
+fn medium_Search_Next(s: ptr<function, medium_Search>, from_: f32, to: f32) -> bool {
+	if !feature_VolumeTree {
+		let found = (*s).Node != 0u;
+		(*s).Node = 0u;
+		return found;
+	}
 	let count = u32(i32(scene_Media_Volumes_length()));
 	loop {
 		if !((*s).Node != 0u) {
@@ -4735,7 +4755,8 @@ fn medium_Search_Next(s: ptr<function, medium_Search>, from_: f32, to: f32) -> u
 		let node = (*s).Node;
 		if node >= count {
 			medium_Search_skip(s);
-			return node - count;
+			(*s).Volume = node - count;
+			return true;
 		}
 		let branch = (scene_Media_Branches() * 4u) + (node * 7u);
 		let results = field_Slabs(tables_VolumeBranch_Low(branch), tables_VolumeBranch_High(branch), (*s).Origin, (*s).Reciprocals);
@@ -4748,7 +4769,7 @@ fn medium_Search_Next(s: ptr<function, medium_Search>, from_: f32, to: f32) -> u
 		(*s).Node = (2u * node) + (bitcast<u32>(vec_V3_At((*s).Reciprocals, tables_VolumeBranch_Axis(branch))) >> 31u);
 		(*s).Pending = ((*s).Pending << 1u) | 1u;
 	}
-	return table_None;
+	return false;
 }
 
 fn medium_Search_skip(s: ptr<function, medium_Search>) {
@@ -4781,9 +4802,11 @@ fn medium_Span(ray: ptr<function, geometry_Ray>, end: f32, solid: u32) -> medium
 		return medium_Span_results(from_, to);
 	}
 	var search = medium_NewSearch((*ray).Origin, (*ray).Direction);
-	var i = medium_Search_Next(&search, 0.0f, end);
-	for (; i != table_None; i = medium_Search_Next(&search, 0.0f, end)) {
-		let index = i;
+	loop {
+		if !medium_Search_Next(&search, 0.0f, end) {
+			break;
+		}
+		let index = search.Volume;
 		let v = (scene_Media_Volumes() * 4u) + (index * 113u);
 		let results = medium_overlap(v, ray, 0.0f, end);
 		let enter = results.r0;
@@ -4920,9 +4943,11 @@ fn medium_mixture_survey(m: ptr<function, medium_mixture>, p: vec3<f32>, solid: 
 	}
 	var choice = u;
 	var search = medium_NewSearch(p, vec3<f32>(1.0f));
-	var i = medium_Search_Next(&search, 0.0f, 0.0f);
-	for (; i != table_None; i = medium_Search_Next(&search, 0.0f, 0.0f)) {
-		let index = i;
+	loop {
+		if !medium_Search_Next(&search, 0.0f, 0.0f) {
+			break;
+		}
+		let index = search.Volume;
 		let v = (scene_Media_Volumes() * 4u) + (index * 113u);
 		let local = field_Local(v, p);
 		let call_result = field_Contains(v, local);
@@ -5059,9 +5084,11 @@ fn medium_span_find(s: ptr<function, medium_span>, ray: ptr<function, geometry_R
 		(*s).Probe = vec_V3_Greatest((*s).Steady.Extinction);
 	}
 	var search = medium_NewSearch((*ray).Origin, (*ray).Direction);
-	var i = medium_Search_Next(&search, from_, (*s).End);
-	for (; i != table_None; i = medium_Search_Next(&search, from_, (*s).End)) {
-		let index = i;
+	loop {
+		if !medium_Search_Next(&search, from_, (*s).End) {
+			break;
+		}
+		let index = search.Volume;
 		let v = (scene_Media_Volumes() * 4u) + (index * 113u);
 		let call_result = field_Local(v, (*ray).Origin);
 		let call_result_2 = field_Local(v, (*ray).Direction);
@@ -5110,9 +5137,9 @@ fn medium_span_find(s: ptr<function, medium_span>, ray: ptr<function, geometry_R
 				(*s).Probe += voxels_Cell_Probe(scene_Media_Cells() + tables_Volume_FirstCell(v));
 			}
 		} else if (*s).Walked == table_None {
-			(*s).Walked = i;
+			(*s).Walked = search.Volume;
 		} else if feature_Mixed {
-			medium_span_crowd(s, ray, from_, i);
+			medium_span_crowd(s, ray, from_, search.Volume);
 		}
 	}
 }
@@ -5153,9 +5180,11 @@ fn medium_steadyDepths(ray: ptr<function, geometry_Ray>, from_: f32, end: f32, s
 	}
 	if feature_Volumes {
 		var search = medium_NewSearch((*ray).Origin, (*ray).Direction);
-		var i = medium_Search_Next(&search, from_, end);
-		for (; i != table_None; i = medium_Search_Next(&search, from_, end)) {
-			let index = i;
+		loop {
+			if !medium_Search_Next(&search, from_, end) {
+				break;
+			}
+			let index = search.Volume;
 			let v = (scene_Media_Volumes() * 4u) + (index * 113u);
 			let results = medium_overlap(v, ray, from_, end);
 			let enter = results.r0;
@@ -5801,6 +5830,7 @@ fn path_Path_pack(value: path_Path) -> array<u32, 180> {
 		bitcast<u32>(value.Gather.From),
 		bitcast<u32>(value.Gather.To),
 		bitcast<u32>(value.Gather.Rate),
+		bitcast<u32>(value.Gather.Scattering),
 		value.Gather.Kinds,
 		value.Gather.Pending,
 		bitcast<u32>(value.Guide.Axis.x),
@@ -5815,8 +5845,7 @@ fn path_Path_pack(value: path_Path) -> array<u32, 180> {
 		bitcast<u32>(value.Arrival.Light.x),
 		bitcast<u32>(value.Arrival.Light.y),
 		bitcast<u32>(value.Arrival.Light.z),
-		value.Arrival.Patch,
-		0u);
+		value.Arrival.Patch);
 }
 
 fn path_Path_unpack(words: array<u32, 180>) -> path_Path {
@@ -5843,9 +5872,9 @@ fn path_Path_unpack(words: array<u32, 180>) -> path_Path {
 	value.Vertex = path_vertex(words[49], geometry_Point(vec3<f32>(bitcast<f32>(words[50]), bitcast<f32>(words[51]), bitcast<f32>(words[52])), vec3<f32>(bitcast<f32>(words[53]), bitcast<f32>(words[54]), bitcast<f32>(words[55])), vec3<f32>(bitcast<f32>(words[56]), bitcast<f32>(words[57]), bitcast<f32>(words[58])), bitcast<f32>(words[59]), words[60], words[61]), bsdf_Surface(vec3<f32>(bitcast<f32>(words[62]), bitcast<f32>(words[63]), bitcast<f32>(words[64])), words[65], vec3<f32>(bitcast<f32>(words[66]), bitcast<f32>(words[67]), bitcast<f32>(words[68])), bitcast<f32>(words[69]), vec3<f32>(bitcast<f32>(words[70]), bitcast<f32>(words[71]), bitcast<f32>(words[72])), bitcast<f32>(words[73]), vec3<f32>(bitcast<f32>(words[74]), bitcast<f32>(words[75]), bitcast<f32>(words[76])), bitcast<f32>(words[77]), vec3<f32>(bitcast<f32>(words[78]), bitcast<f32>(words[79]), bitcast<f32>(words[80])), bitcast<f32>(words[81]), bitcast<f32>(words[82]), bitcast<f32>(words[83]), bitcast<f32>(words[84]), bitcast<f32>(words[85]), bitcast<f32>(words[86]), bitcast<f32>(words[87]), bitcast<f32>(words[88]), bitcast<f32>(words[89]), bitcast<f32>(words[90]), bitcast<f32>(words[91])), nest_Stack(words[92], words[93], words[94], words[95]), words[96], vec3<f32>(bitcast<f32>(words[97]), bitcast<f32>(words[98]), bitcast<f32>(words[99])), bitcast<f32>(words[100]), words[101] != 0u, words[102] != 0u, words[103], light_Sample(vec3<f32>(bitcast<f32>(words[104]), bitcast<f32>(words[105]), bitcast<f32>(words[106])), words[107], vec3<f32>(bitcast<f32>(words[108]), bitcast<f32>(words[109]), bitcast<f32>(words[110])), bitcast<f32>(words[111]), vec3<f32>(bitcast<f32>(words[112]), bitcast<f32>(words[113]), bitcast<f32>(words[114]))), words[115] != 0u, manifold_Root(vec3<f32>(bitcast<f32>(words[116]), bitcast<f32>(words[117]), bitcast<f32>(words[118])), vec3<f32>(bitcast<f32>(words[119]), bitcast<f32>(words[120]), bitcast<f32>(words[121])), bitcast<f32>(words[122]), bitcast<f32>(words[123]), bitcast<f32>(words[124]), words[125], words[126]));
 	value.Anchor = path_anchor(vec3<f32>(bitcast<f32>(words[127]), bitcast<f32>(words[128]), bitcast<f32>(words[129])), vec3<f32>(bitcast<f32>(words[130]), bitcast<f32>(words[131]), bitcast<f32>(words[132])), bitcast<f32>(words[133]), nest_Stack(words[134], words[135], words[136], words[137]), words[138], geometry_Hit(bitcast<f32>(words[139]), bitcast<f32>(words[140]), bitcast<f32>(words[141]), words[142], words[143]));
 	value.Shadow = path_shadow(geometry_Ray(vec3<f32>(bitcast<f32>(words[144]), bitcast<f32>(words[145]), bitcast<f32>(words[146])), vec3<f32>(bitcast<f32>(words[147]), bitcast<f32>(words[148]), bitcast<f32>(words[149])), bitcast<f32>(words[150])), nest_Stack(words[151], words[152], words[153], words[154]), vec3<f32>(bitcast<f32>(words[155]), bitcast<f32>(words[156]), bitcast<f32>(words[157])), words[158], words[159] != 0u, words[160]);
-	value.Gather = path_gather(bitcast<f32>(words[161]), bitcast<f32>(words[162]), bitcast<f32>(words[163]), words[164], words[165]);
-	value.Guide = path_guide(vec3<f32>(bitcast<f32>(words[166]), bitcast<f32>(words[167]), bitcast<f32>(words[168])), bitcast<f32>(words[169]), bitcast<f32>(words[170]));
-	value.Arrival = path_arrival(vec3<f32>(bitcast<f32>(words[171]), bitcast<f32>(words[172]), bitcast<f32>(words[173])), bitcast<f32>(words[174]), vec3<f32>(bitcast<f32>(words[175]), bitcast<f32>(words[176]), bitcast<f32>(words[177])), words[178]);
+	value.Gather = path_gather(bitcast<f32>(words[161]), bitcast<f32>(words[162]), bitcast<f32>(words[163]), bitcast<f32>(words[164]), words[165], words[166]);
+	value.Guide = path_guide(vec3<f32>(bitcast<f32>(words[167]), bitcast<f32>(words[168]), bitcast<f32>(words[169])), bitcast<f32>(words[170]), bitcast<f32>(words[171]));
+	value.Arrival = path_arrival(vec3<f32>(bitcast<f32>(words[172]), bitcast<f32>(words[173]), bitcast<f32>(words[174])), bitcast<f32>(words[175]), vec3<f32>(bitcast<f32>(words[176]), bitcast<f32>(words[177]), bitcast<f32>(words[178])), words[179]);
 	return value;
 }
 
@@ -6042,7 +6071,10 @@ fn path_beginGather(p: ptr<function, path_Path>) {
 	let results = medium_Coefficients((*p).Ray.Origin + (*p).Ray.Direction * middle, nest_Stack_Top((*p).Inside));
 	let scattering = results.r0;
 	let extinction = results.r1;
-	(*p).Gather.Rate = vec_V3_Least(extinction);
+	let value = vec_V3_Least(extinction);
+	let value_2 = vec_V3_Mean(scattering);
+	(*p).Gather.Rate = value;
+	(*p).Gather.Scattering = value_2;
 	if (*p).Gather.To >= vec_Far {
 		if vec_V3_Mean(extinction) == 0.0f {
 			return;
@@ -6378,7 +6410,7 @@ fn path_drawLight(p: ptr<function, path_Path>) {
 		(*p).Vertex.Pending &= ~path_toLamp;
 		twin = 1u;
 		index = tables_LightNode_0_Light(scene_Lights_Tree());
-		if index == table_None {
+		if feature_LampTree {
 			let call_result_3 = path_single(p, 5u);
 			let call_result_4 = light_ChooseLamp((*p).Vertex.Point.Position, vec3<f32>(), call_result_3);
 			index = call_result_4.r0;
@@ -6395,9 +6427,10 @@ fn path_drawLight(p: ptr<function, path_Path>) {
 		logical_and = ((*p).Gather.Kinds & select(path_toDistant << count, 0u, count > 31u)) != 0u;
 	}
 	if logical_and {
-		let call_result_5 = path_gatheredShare(p, index, (*p).Flight.T);
-		let call_result_6 = (*p).Vertex.Light.Value * (1.0f - call_result_5);
-		(*p).Vertex.Light.Value = call_result_6;
+		let call_result_5 = path_gatherDensity(p, index, (*p).Flight.T);
+		let call_result_6 = path_gatheredShare(p, call_result_5, (*p).Flight.T);
+		let call_result_7 = (*p).Vertex.Light.Value * (1.0f - call_result_6);
+		(*p).Vertex.Light.Value = call_result_7;
 	}
 }
 
@@ -6604,6 +6637,7 @@ struct path_gather {
 	From: f32,
 	To: f32,
 	Rate: f32,
+	Scattering: f32,
 	Kinds: u32,
 	Pending: u32,
 }
@@ -6692,19 +6726,20 @@ fn path_gatherNext(p: ptr<function, path_Path>) {
 	(*p).Shadow = path_shadow((*p).Ray, (*p).Inside, vec3<f32>(), 0u, false, table_None);
 	(*p).Shadow.Ray.Far = t;
 	let call_result_11 = (*p).Flight.Weight * scattering;
-	let call_result_12 = path_gatheredShare(p, index, t);
+	let call_result_12 = path_gatheredShare(p, density, t);
 	let call_result_13 = call_result_11 * ((call_result_12 * usual) / (chance * density));
 	(*p).Shadow.Value = call_result_13;
 	(*p).Stage = path_approaching;
 }
 
-fn path_gatheredShare(p: ptr<function, path_Path>, index: u32, t: f32) -> f32 {
-	let results = medium_Coefficients((*p).Ray.Origin + (*p).Ray.Direction * t, nest_Stack_Top((*p).Inside));
-	let scattering = results.r0;
-	let rate = vec_V3_Mean(scattering);
-	let call_result = path_gatherDensity(p, index, t);
-	let call_result_2 = exp((-min(rate, (*p).Gather.Rate)) * max(0.0f, t - (*p).Gather.From));
-	return path_connectionShare(call_result, rate * call_result_2);
+fn path_gatheredShare(p: ptr<function, path_Path>, density: f32, t: f32) -> f32 {
+	var rate = (*p).Gather.Scattering;
+	if feature_Varying || feature_Mixed {
+		let results = medium_Coefficients((*p).Ray.Origin + (*p).Ray.Direction * t, nest_Stack_Top((*p).Inside));
+		let scattering = results.r0;
+		rate = vec_V3_Mean(scattering);
+	}
+	return path_connectionShare(density, rate * exp((-min(rate, (*p).Gather.Rate)) * max(0.0f, t - (*p).Gather.From)));
 }
 
 const path_gathering = 3u;
@@ -6876,7 +6911,7 @@ fn path_leave(p: ptr<function, path_Path>) {
 	let guided = path_guideChance(p);
 	(*p).Guide.Promise = 1.0f;
 	var logical_and = false;
-	if guided > 0.0f {
+	if feature_Guiding && (guided > 0.0f) {
 		var s_copy = (*p).Random;
 		let call_result = random_Stream_Next(&s_copy);
 		(*p).Random = s_copy;
@@ -6884,12 +6919,16 @@ fn path_leave(p: ptr<function, path_Path>) {
 	}
 	let isGuided = logical_and;
 	var out = bsdf_Sampled(vec3<f32>(), vec3<f32>(1.0f), 0.0f, bsdf_Scattered);
-	if isGuided {
-		let call_result_2 = path_guideMedium(p);
-		let call_result_3 = medium_SamplePhase(call_result_2, (*p).Hero, (*p).Guide.Axis, u);
-		out.Direction = call_result_3;
-	} else if feature_Media && ((*p).Vertex.Kind == path_inMedium) {
-		out.Direction = medium_SamplePhase((*p).Vertex.Medium, (*p).Hero, (*p).Ray.Direction, u);
+	if isGuided || (feature_Media && ((*p).Vertex.Kind == path_inMedium)) {
+		var shaping = (*p).Vertex.Medium;
+		var axis = (*p).Ray.Direction;
+		if isGuided {
+			let call_result_2 = path_guideMedium(p);
+			let value = (*p).Guide.Axis;
+			shaping = call_result_2;
+			axis = value;
+		}
+		out.Direction = medium_SamplePhase(shaping, (*p).Hero, axis, u);
 	} else if feature_Sensors && ((*p).Vertex.Kind != path_onSurface) {
 		out.Direction = source_Look((*p).Vertex.Kind, (*p).Vertex.Point.Shading, u);
 	} else {
@@ -6905,13 +6944,13 @@ fn path_leave(p: ptr<function, path_Path>) {
 		return;
 	}
 	if (out.Kind == bsdf_Scattered) && (((*p).Vertex.Kind != path_onSurface) || (guided > 0.0f)) {
-		let call_result_4 = path_reweigh(p, out.Direction, guided);
-		out.Density = call_result_4;
+		let call_result_3 = path_reweigh(p, out.Direction, guided);
+		out.Density = call_result_3;
 	} else {
 		(*p).Flight.Weight = ((*p).Flight.Weight * out.Weight) * (1.0f / (1.0f - guided));
 	}
-	let call_result_5 = path_survives(p, out.Kind);
-	if !call_result_5 {
+	let call_result_4 = path_survives(p, out.Kind);
+	if !call_result_4 {
 		return;
 	}
 	if feature_Bake {
@@ -7310,7 +7349,7 @@ fn path_reweigh(p: ptr<function, path_Path>, direction: vec3<f32>, guided: f32) 
 	let value = results.r0;
 	var density = results.r1;
 	let natural = vec_V3_Mean(density);
-	if guided > 0.0f {
+	if feature_Guiding && (guided > 0.0f) {
 		density = path_mixGuide(p, direction, density, guided);
 	}
 	let ratio = (*p).Flight.Ratio * density;
@@ -7819,7 +7858,11 @@ fn phase_Evaluate(lobe: u32, travel: vec3<f32>, toward: vec3<f32>) -> f32 {
 		return phase_tabulated(lobe, s);
 	}
 	var value = phase_henyeyGreenstein(lobe, s);
-	if tables_Lobe_Kind(lobe) == table_Draine {
+	var logical_and_2 = false;
+	if feature_Draine {
+		logical_and_2 = tables_Lobe_Kind(lobe) == table_Draine;
+	}
+	if logical_and_2 {
 		let call_result = phase_draineFactor(lobe, s);
 		value *= call_result;
 	}
@@ -7828,17 +7871,21 @@ fn phase_Evaluate(lobe: u32, travel: vec3<f32>, toward: vec3<f32>) -> f32 {
 
 fn phase_Sample(lobe: u32, travel: vec3<f32>, u: vec2<f32>) -> vec3<f32> {
 	var s = 0.0f;
-	if tables_Lobe_Kind(lobe) == table_HenyeyGreenstein {
-		s = phase_sampleHenyeyGreenstein(lobe, u.x);
+	var logical_and = false;
+	if feature_PhaseTables {
+		logical_and = tables_Lobe_Kind(lobe) == table_Tabulated;
+	}
+	if logical_and {
+		s = phase_sampleTabulated(lobe, u.x);
 	} else {
-		var logical_and = false;
-		if feature_PhaseTables {
-			logical_and = tables_Lobe_Kind(lobe) == table_Tabulated;
+		var logical_and_2 = false;
+		if feature_Draine {
+			logical_and_2 = tables_Lobe_Kind(lobe) == table_Draine;
 		}
-		if logical_and {
-			s = phase_sampleTabulated(lobe, u.x);
-		} else {
+		if logical_and_2 {
 			s = phase_sampleDraine(lobe, u.x);
+		} else {
+			s = phase_sampleHenyeyGreenstein(lobe, u.x);
 		}
 	}
 	if s > 1.0f {
@@ -8885,9 +8932,11 @@ fn preview_opticalDepth(origin: vec3<f32>, direction: vec3<f32>, length_: f32, s
 		return depth;
 	}
 	var search = medium_NewSearch(origin, direction);
-	var i = medium_Search_Next(&search, 0.0f, length_);
-	for (; i != table_None; i = medium_Search_Next(&search, 0.0f, length_)) {
-		let index = i;
+	loop {
+		if !medium_Search_Next(&search, 0.0f, length_) {
+			break;
+		}
+		let index = search.Volume;
 		let v = (scene_Media_Volumes() * 4u) + (index * 113u);
 		let results = preview_chord(v, origin, direction, length_);
 		let enter = results.r0;
@@ -9149,9 +9198,11 @@ fn preview_span(ray: ptr<function, geometry_Ray>, from_: f32, end: f32, solid: u
 	}
 	if feature_Volumes {
 		var search = medium_NewSearch((*ray).Origin, (*ray).Direction);
-		var i = medium_Search_Next(&search, from_, to);
-		for (; i != table_None; i = medium_Search_Next(&search, from_, to)) {
-			let index = i;
+		loop {
+			if !medium_Search_Next(&search, from_, to) {
+				break;
+			}
+			let index = search.Volume;
 			let v = (scene_Media_Volumes() * 4u) + (index * 113u);
 			let results = preview_chord(v, (*ray).Origin, (*ray).Direction, end);
 			let enter = results.r0;
@@ -9290,794 +9341,792 @@ fn random_permute(x: u32, key: u32) -> u32 {
 }
 
 fn scene_Affine_X() -> vec3<f32> {
-	let q30 = scene_buffer[30u];
-	return vec3<f32>(bitcast<f32>(q30.y), bitcast<f32>(q30.z), bitcast<f32>(q30.w));
-}
-
-fn scene_Affine_X_X() -> f32 {
-	let q30 = scene_buffer[30u];
-	return bitcast<f32>(q30.y);
-}
-
-fn scene_Affine_X_Y() -> f32 {
-	let q30 = scene_buffer[30u];
-	return bitcast<f32>(q30.z);
-}
-
-fn scene_Affine_X_Z() -> f32 {
-	let q30 = scene_buffer[30u];
-	return bitcast<f32>(q30.w);
-}
-
-fn scene_Affine_Y() -> vec3<f32> {
 	let q31 = scene_buffer[31u];
 	return vec3<f32>(bitcast<f32>(q31.x), bitcast<f32>(q31.y), bitcast<f32>(q31.z));
 }
 
-fn scene_Affine_Y_X() -> f32 {
+fn scene_Affine_X_X() -> f32 {
 	let q31 = scene_buffer[31u];
 	return bitcast<f32>(q31.x);
 }
 
-fn scene_Affine_Y_Y() -> f32 {
+fn scene_Affine_X_Y() -> f32 {
 	let q31 = scene_buffer[31u];
 	return bitcast<f32>(q31.y);
 }
 
-fn scene_Affine_Y_Z() -> f32 {
+fn scene_Affine_X_Z() -> f32 {
 	let q31 = scene_buffer[31u];
 	return bitcast<f32>(q31.z);
 }
 
-fn scene_Affine_Z() -> vec3<f32> {
+fn scene_Affine_Y() -> vec3<f32> {
 	let q31 = scene_buffer[31u];
 	let q32 = scene_buffer[32u];
 	return vec3<f32>(bitcast<f32>(q31.w), bitcast<f32>(q32.x), bitcast<f32>(q32.y));
 }
 
-fn scene_Affine_Z_X() -> f32 {
+fn scene_Affine_Y_X() -> f32 {
 	let q31 = scene_buffer[31u];
 	return bitcast<f32>(q31.w);
 }
 
-fn scene_Affine_Z_Y() -> f32 {
+fn scene_Affine_Y_Y() -> f32 {
 	let q32 = scene_buffer[32u];
 	return bitcast<f32>(q32.x);
 }
 
-fn scene_Affine_Z_Z() -> f32 {
+fn scene_Affine_Y_Z() -> f32 {
 	let q32 = scene_buffer[32u];
 	return bitcast<f32>(q32.y);
 }
 
+fn scene_Affine_Z() -> vec3<f32> {
+	let q32 = scene_buffer[32u];
+	let q33 = scene_buffer[33u];
+	return vec3<f32>(bitcast<f32>(q32.z), bitcast<f32>(q32.w), bitcast<f32>(q33.x));
+}
+
+fn scene_Affine_Z_X() -> f32 {
+	let q32 = scene_buffer[32u];
+	return bitcast<f32>(q32.z);
+}
+
+fn scene_Affine_Z_Y() -> f32 {
+	let q32 = scene_buffer[32u];
+	return bitcast<f32>(q32.w);
+}
+
+fn scene_Affine_Z_Z() -> f32 {
+	let q33 = scene_buffer[33u];
+	return bitcast<f32>(q33.x);
+}
+
 fn scene_Geometry_Clearances() -> u32 {
-	let q14 = scene_buffer[14u];
-	return q14.w;
-}
-
-fn scene_Geometry_Clearances_length() -> u32 {
-	let q15 = scene_buffer[15u];
-	return q15.x;
-}
-
-fn scene_Geometry_Colors() -> u32 {
-	let q11 = scene_buffer[11u];
-	return q11.x;
-}
-
-fn scene_Geometry_Colors_length() -> u32 {
-	let q11 = scene_buffer[11u];
-	return q11.y;
-}
-
-fn scene_Geometry_Distances() -> u32 {
-	let q15 = scene_buffer[15u];
-	return q15.y;
-}
-
-fn scene_Geometry_Distances_length() -> u32 {
 	let q15 = scene_buffer[15u];
 	return q15.z;
 }
 
-fn scene_Geometry_Faces() -> u32 {
-	let q9 = scene_buffer[9u];
-	return q9.z;
+fn scene_Geometry_Clearances_length() -> u32 {
+	let q15 = scene_buffer[15u];
+	return q15.w;
 }
 
-fn scene_Geometry_Faces_length() -> u32 {
-	let q9 = scene_buffer[9u];
-	return q9.w;
-}
-
-fn scene_Geometry_Nodes() -> u32 {
-	let q8 = scene_buffer[8u];
-	return q8.z;
-}
-
-fn scene_Geometry_Nodes_length() -> u32 {
-	let q8 = scene_buffer[8u];
-	return q8.w;
-}
-
-fn scene_Geometry_Normals() -> u32 {
-	let q10 = scene_buffer[10u];
-	return q10.x;
-}
-
-fn scene_Geometry_Normals_length() -> u32 {
-	let q10 = scene_buffer[10u];
-	return q10.y;
-}
-
-fn scene_Geometry_Objects() -> u32 {
-	let q12 = scene_buffer[12u];
-	return q12.x;
-}
-
-fn scene_Geometry_Objects_length() -> u32 {
-	let q12 = scene_buffer[12u];
-	return q12.y;
-}
-
-fn scene_Geometry_Planes() -> u32 {
-	let q13 = scene_buffer[13u];
-	return q13.x;
-}
-
-fn scene_Geometry_Planes_length() -> u32 {
-	let q13 = scene_buffer[13u];
-	return q13.y;
-}
-
-fn scene_Geometry_Solids() -> u32 {
-	let q12 = scene_buffer[12u];
-	return q12.z;
-}
-
-fn scene_Geometry_Solids_length() -> u32 {
-	let q12 = scene_buffer[12u];
-	return q12.w;
-}
-
-fn scene_Geometry_Tangents() -> u32 {
-	let q11 = scene_buffer[11u];
-	return q11.z;
-}
-
-fn scene_Geometry_Tangents_length() -> u32 {
+fn scene_Geometry_Colors() -> u32 {
 	let q11 = scene_buffer[11u];
 	return q11.w;
 }
 
-fn scene_Geometry_Tile_High() -> f32 {
-	let q14 = scene_buffer[14u];
-	return bitcast<f32>(q14.x);
+fn scene_Geometry_Colors_length() -> u32 {
+	let q12 = scene_buffer[12u];
+	return q12.x;
 }
 
-fn scene_Geometry_Tile_Low() -> f32 {
-	let q13 = scene_buffer[13u];
-	return bitcast<f32>(q13.w);
+fn scene_Geometry_Distances() -> u32 {
+	let q16 = scene_buffer[16u];
+	return q16.x;
 }
 
-fn scene_Geometry_Tile_Object() -> u32 {
-	let q14 = scene_buffer[14u];
-	return q14.z;
+fn scene_Geometry_Distances_length() -> u32 {
+	let q16 = scene_buffer[16u];
+	return q16.y;
 }
 
-fn scene_Geometry_Tile_Period() -> f32 {
-	let q13 = scene_buffer[13u];
-	return bitcast<f32>(q13.z);
+fn scene_Geometry_Faces() -> u32 {
+	let q10 = scene_buffer[10u];
+	return q10.y;
 }
 
-fn scene_Geometry_Tile_Root() -> u32 {
-	let q14 = scene_buffer[14u];
-	return q14.y;
-}
-
-fn scene_Geometry_Triangles() -> u32 {
-	let q9 = scene_buffer[9u];
-	return q9.x;
-}
-
-fn scene_Geometry_Triangles_length() -> u32 {
-	let q9 = scene_buffer[9u];
-	return q9.y;
-}
-
-fn scene_Geometry_UVs() -> u32 {
+fn scene_Geometry_Faces_length() -> u32 {
 	let q10 = scene_buffer[10u];
 	return q10.z;
 }
 
-fn scene_Geometry_UVs_length() -> u32 {
+fn scene_Geometry_Nodes() -> u32 {
+	let q9 = scene_buffer[9u];
+	return q9.y;
+}
+
+fn scene_Geometry_Nodes_length() -> u32 {
+	let q9 = scene_buffer[9u];
+	return q9.z;
+}
+
+fn scene_Geometry_Normals() -> u32 {
 	let q10 = scene_buffer[10u];
 	return q10.w;
 }
 
+fn scene_Geometry_Normals_length() -> u32 {
+	let q11 = scene_buffer[11u];
+	return q11.x;
+}
+
+fn scene_Geometry_Objects() -> u32 {
+	let q12 = scene_buffer[12u];
+	return q12.w;
+}
+
+fn scene_Geometry_Objects_length() -> u32 {
+	let q13 = scene_buffer[13u];
+	return q13.x;
+}
+
+fn scene_Geometry_Planes() -> u32 {
+	let q13 = scene_buffer[13u];
+	return q13.w;
+}
+
+fn scene_Geometry_Planes_length() -> u32 {
+	let q14 = scene_buffer[14u];
+	return q14.x;
+}
+
+fn scene_Geometry_Solids() -> u32 {
+	let q13 = scene_buffer[13u];
+	return q13.y;
+}
+
+fn scene_Geometry_Solids_length() -> u32 {
+	let q13 = scene_buffer[13u];
+	return q13.z;
+}
+
+fn scene_Geometry_Tangents() -> u32 {
+	let q12 = scene_buffer[12u];
+	return q12.y;
+}
+
+fn scene_Geometry_Tangents_length() -> u32 {
+	let q12 = scene_buffer[12u];
+	return q12.z;
+}
+
+fn scene_Geometry_Tile_High() -> f32 {
+	let q14 = scene_buffer[14u];
+	return bitcast<f32>(q14.w);
+}
+
+fn scene_Geometry_Tile_Low() -> f32 {
+	let q14 = scene_buffer[14u];
+	return bitcast<f32>(q14.z);
+}
+
+fn scene_Geometry_Tile_Object() -> u32 {
+	let q15 = scene_buffer[15u];
+	return q15.y;
+}
+
+fn scene_Geometry_Tile_Period() -> f32 {
+	let q14 = scene_buffer[14u];
+	return bitcast<f32>(q14.y);
+}
+
+fn scene_Geometry_Tile_Root() -> u32 {
+	let q15 = scene_buffer[15u];
+	return q15.x;
+}
+
+fn scene_Geometry_Triangles() -> u32 {
+	let q9 = scene_buffer[9u];
+	return q9.w;
+}
+
+fn scene_Geometry_Triangles_length() -> u32 {
+	let q10 = scene_buffer[10u];
+	return q10.x;
+}
+
+fn scene_Geometry_UVs() -> u32 {
+	let q11 = scene_buffer[11u];
+	return q11.y;
+}
+
+fn scene_Geometry_UVs_length() -> u32 {
+	let q11 = scene_buffer[11u];
+	return q11.z;
+}
+
 fn scene_Job_Bake_Covers() -> u32 {
-	let q47 = scene_buffer[47u];
-	return q47.y;
-}
-
-fn scene_Job_Bake_Covers_length() -> u32 {
-	let q47 = scene_buffer[47u];
-	return q47.z;
-}
-
-fn scene_Job_Bake_Harmonics() -> u32 {
-	let q46 = scene_buffer[46u];
-	return q46.y;
-}
-
-fn scene_Job_Bake_Indirect() -> u32 {
-	let q46 = scene_buffer[46u];
-	return q46.z;
-}
-
-fn scene_Job_Bake_Patches() -> u32 {
-	let q48 = scene_buffer[48u];
-	return q48.y;
-}
-
-fn scene_Job_Bake_Patches_length() -> u32 {
-	let q48 = scene_buffer[48u];
-	return q48.z;
-}
-
-fn scene_Job_Bake_Pieces() -> u32 {
-	let q47 = scene_buffer[47u];
-	return q47.w;
-}
-
-fn scene_Job_Bake_Pieces_length() -> u32 {
 	let q48 = scene_buffer[48u];
 	return q48.x;
 }
 
-fn scene_Job_Bake_Texels() -> u32 {
-	let q46 = scene_buffer[46u];
-	return q46.w;
+fn scene_Job_Bake_Covers_length() -> u32 {
+	let q48 = scene_buffer[48u];
+	return q48.y;
 }
 
-fn scene_Job_Bake_Texels_length() -> u32 {
+fn scene_Job_Bake_Harmonics() -> u32 {
 	let q47 = scene_buffer[47u];
 	return q47.x;
 }
 
+fn scene_Job_Bake_Indirect() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.y;
+}
+
+fn scene_Job_Bake_Patches() -> u32 {
+	let q49 = scene_buffer[49u];
+	return q49.x;
+}
+
+fn scene_Job_Bake_Patches_length() -> u32 {
+	let q49 = scene_buffer[49u];
+	return q49.y;
+}
+
+fn scene_Job_Bake_Pieces() -> u32 {
+	let q48 = scene_buffer[48u];
+	return q48.z;
+}
+
+fn scene_Job_Bake_Pieces_length() -> u32 {
+	let q48 = scene_buffer[48u];
+	return q48.w;
+}
+
+fn scene_Job_Bake_Texels() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.z;
+}
+
+fn scene_Job_Bake_Texels_length() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.w;
+}
+
 fn scene_Job_Camera_BoxFilter() -> u32 {
-	let q42 = scene_buffer[42u];
-	return q42.x;
-}
-
-fn scene_Job_Camera_Corner_X() -> f32 {
-	let q40 = scene_buffer[40u];
-	return bitcast<f32>(q40.z);
-}
-
-fn scene_Job_Camera_Corner_Y() -> f32 {
-	let q40 = scene_buffer[40u];
-	return bitcast<f32>(q40.w);
-}
-
-fn scene_Job_Camera_Focus() -> f32 {
-	let q41 = scene_buffer[41u];
-	return bitcast<f32>(q41.w);
-}
-
-fn scene_Job_Camera_Forward() -> vec3<f32> {
-	let q39 = scene_buffer[39u];
-	return vec3<f32>(bitcast<f32>(q39.x), bitcast<f32>(q39.y), bitcast<f32>(q39.z));
-}
-
-fn scene_Job_Camera_Inside() -> array<u32, 4> {
-	let q42 = scene_buffer[42u];
-	let q43 = scene_buffer[43u];
-	return array<u32, 4>(q42.y, q42.z, q42.w, q43.x);
-}
-
-fn scene_Job_Camera_Inside_0() -> u32 {
-	let q42 = scene_buffer[42u];
-	return q42.y;
-}
-
-fn scene_Job_Camera_Inside_1() -> u32 {
-	let q42 = scene_buffer[42u];
-	return q42.z;
-}
-
-fn scene_Job_Camera_Inside_2() -> u32 {
 	let q42 = scene_buffer[42u];
 	return q42.w;
 }
 
-fn scene_Job_Camera_Inside_3() -> u32 {
-	let q43 = scene_buffer[43u];
-	return q43.x;
+fn scene_Job_Camera_Corner_X() -> f32 {
+	let q41 = scene_buffer[41u];
+	return bitcast<f32>(q41.y);
 }
 
-fn scene_Job_Camera_LensRadius() -> f32 {
+fn scene_Job_Camera_Corner_Y() -> f32 {
 	let q41 = scene_buffer[41u];
 	return bitcast<f32>(q41.z);
 }
 
-fn scene_Job_Camera_Position() -> vec3<f32> {
-	let q36 = scene_buffer[36u];
-	let q37 = scene_buffer[37u];
-	return vec3<f32>(bitcast<f32>(q36.w), bitcast<f32>(q37.x), bitcast<f32>(q37.y));
+fn scene_Job_Camera_Focus() -> f32 {
+	let q42 = scene_buffer[42u];
+	return bitcast<f32>(q42.z);
 }
 
-fn scene_Job_Camera_Projection() -> u32 {
+fn scene_Job_Camera_Forward() -> vec3<f32> {
 	let q39 = scene_buffer[39u];
-	return q39.w;
+	let q40 = scene_buffer[40u];
+	return vec3<f32>(bitcast<f32>(q39.w), bitcast<f32>(q40.x), bitcast<f32>(q40.y));
 }
 
-fn scene_Job_Camera_Right() -> vec3<f32> {
+fn scene_Job_Camera_Inside() -> array<u32, 4> {
+	let q43 = scene_buffer[43u];
+	return array<u32, 4>(q43.x, q43.y, q43.z, q43.w);
+}
+
+fn scene_Job_Camera_Inside_0() -> u32 {
+	let q43 = scene_buffer[43u];
+	return q43.x;
+}
+
+fn scene_Job_Camera_Inside_1() -> u32 {
+	let q43 = scene_buffer[43u];
+	return q43.y;
+}
+
+fn scene_Job_Camera_Inside_2() -> u32 {
+	let q43 = scene_buffer[43u];
+	return q43.z;
+}
+
+fn scene_Job_Camera_Inside_3() -> u32 {
+	let q43 = scene_buffer[43u];
+	return q43.w;
+}
+
+fn scene_Job_Camera_LensRadius() -> f32 {
+	let q42 = scene_buffer[42u];
+	return bitcast<f32>(q42.y);
+}
+
+fn scene_Job_Camera_Position() -> vec3<f32> {
 	let q37 = scene_buffer[37u];
 	let q38 = scene_buffer[38u];
 	return vec3<f32>(bitcast<f32>(q37.z), bitcast<f32>(q37.w), bitcast<f32>(q38.x));
 }
 
-fn scene_Job_Camera_Step_X() -> f32 {
-	let q41 = scene_buffer[41u];
-	return bitcast<f32>(q41.x);
+fn scene_Job_Camera_Projection() -> u32 {
+	let q40 = scene_buffer[40u];
+	return q40.z;
 }
 
-fn scene_Job_Camera_Step_Y() -> f32 {
-	let q41 = scene_buffer[41u];
-	return bitcast<f32>(q41.y);
-}
-
-fn scene_Job_Camera_Up() -> vec3<f32> {
+fn scene_Job_Camera_Right() -> vec3<f32> {
 	let q38 = scene_buffer[38u];
 	return vec3<f32>(bitcast<f32>(q38.y), bitcast<f32>(q38.z), bitcast<f32>(q38.w));
 }
 
+fn scene_Job_Camera_Step_X() -> f32 {
+	let q41 = scene_buffer[41u];
+	return bitcast<f32>(q41.w);
+}
+
+fn scene_Job_Camera_Step_Y() -> f32 {
+	let q42 = scene_buffer[42u];
+	return bitcast<f32>(q42.x);
+}
+
+fn scene_Job_Camera_Up() -> vec3<f32> {
+	let q39 = scene_buffer[39u];
+	return vec3<f32>(bitcast<f32>(q39.x), bitcast<f32>(q39.y), bitcast<f32>(q39.z));
+}
+
 fn scene_Job_Camera_Width() -> u32 {
 	let q40 = scene_buffer[40u];
-	return q40.x;
+	return q40.w;
 }
 
 fn scene_Job_Channels() -> u32 {
-	let q36 = scene_buffer[36u];
-	return q36.z;
+	let q37 = scene_buffer[37u];
+	return q37.y;
 }
 
 fn scene_Job_Dimming() -> u32 {
-	let q44 = scene_buffer[44u];
-	return q44.z;
-}
-
-fn scene_Job_Dimming_length() -> u32 {
-	let q44 = scene_buffer[44u];
-	return q44.w;
-}
-
-fn scene_Job_Inscatter() -> u32 {
-	let q45 = scene_buffer[45u];
-	return q45.x;
-}
-
-fn scene_Job_MaxBounces() -> u32 {
-	let q43 = scene_buffer[43u];
-	return q43.w;
-}
-
-fn scene_Job_MaxScatters() -> u32 {
-	let q44 = scene_buffer[44u];
-	return q44.x;
-}
-
-fn scene_Job_Patchy() -> u32 {
-	let q45 = scene_buffer[45u];
-	return q45.z;
-}
-
-fn scene_Job_Roulette() -> f32 {
-	let q44 = scene_buffer[44u];
-	return bitcast<f32>(q44.y);
-}
-
-fn scene_Job_Shapes() -> u32 {
-	let q45 = scene_buffer[45u];
-	return q45.w;
-}
-
-fn scene_Job_Shapes_length() -> u32 {
-	let q46 = scene_buffer[46u];
-	return q46.x;
-}
-
-fn scene_Job_Starts() -> u32 {
-	let q43 = scene_buffer[43u];
-	return q43.y;
-}
-
-fn scene_Job_Starts_length() -> u32 {
-	let q43 = scene_buffer[43u];
-	return q43.z;
-}
-
-fn scene_Job_Without() -> u32 {
 	let q45 = scene_buffer[45u];
 	return q45.y;
 }
 
+fn scene_Job_Dimming_length() -> u32 {
+	let q45 = scene_buffer[45u];
+	return q45.z;
+}
+
+fn scene_Job_Inscatter() -> u32 {
+	let q45 = scene_buffer[45u];
+	return q45.w;
+}
+
+fn scene_Job_MaxBounces() -> u32 {
+	let q44 = scene_buffer[44u];
+	return q44.z;
+}
+
+fn scene_Job_MaxScatters() -> u32 {
+	let q44 = scene_buffer[44u];
+	return q44.w;
+}
+
+fn scene_Job_Patchy() -> u32 {
+	let q46 = scene_buffer[46u];
+	return q46.y;
+}
+
+fn scene_Job_Roulette() -> f32 {
+	let q45 = scene_buffer[45u];
+	return bitcast<f32>(q45.x);
+}
+
+fn scene_Job_Shapes() -> u32 {
+	let q46 = scene_buffer[46u];
+	return q46.z;
+}
+
+fn scene_Job_Shapes_length() -> u32 {
+	let q46 = scene_buffer[46u];
+	return q46.w;
+}
+
+fn scene_Job_Starts() -> u32 {
+	let q44 = scene_buffer[44u];
+	return q44.x;
+}
+
+fn scene_Job_Starts_length() -> u32 {
+	let q44 = scene_buffer[44u];
+	return q44.y;
+}
+
+fn scene_Job_Without() -> u32 {
+	let q46 = scene_buffer[46u];
+	return q46.x;
+}
+
 fn scene_Lights_Distant() -> u32 {
-	let q29 = scene_buffer[29u];
-	return q29.y;
+	let q30 = scene_buffer[30u];
+	return q30.x;
 }
 
 fn scene_Lights_List() -> u32 {
-	let q28 = scene_buffer[28u];
-	return q28.y;
-}
-
-fn scene_Lights_List_length() -> u32 {
-	let q28 = scene_buffer[28u];
-	return q28.z;
-}
-
-fn scene_Lights_Sky_Background() -> vec3<f32> {
-	let q33 = scene_buffer[33u];
-	return vec3<f32>(bitcast<f32>(q33.y), bitcast<f32>(q33.z), bitcast<f32>(q33.w));
-}
-
-fn scene_Lights_Sky_Chance() -> f32 {
-	let q36 = scene_buffer[36u];
-	return bitcast<f32>(q36.y);
-}
-
-fn scene_Lights_Sky_Columns() -> u32 {
-	let q35 = scene_buffer[35u];
-	return q35.w;
-}
-
-fn scene_Lights_Sky_Cumulative() -> u32 {
-	let q35 = scene_buffer[35u];
-	return q35.y;
-}
-
-fn scene_Lights_Sky_Cumulative_length() -> u32 {
-	let q35 = scene_buffer[35u];
-	return q35.z;
-}
-
-fn scene_Lights_Sky_HasBackground() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.x;
-}
-
-fn scene_Lights_Sky_Height() -> u32 {
-	let q35 = scene_buffer[35u];
-	return q35.x;
-}
-
-fn scene_Lights_Sky_Radiance() -> vec3<f32> {
-	let q29 = scene_buffer[29u];
-	let q30 = scene_buffer[30u];
-	return vec3<f32>(bitcast<f32>(q29.z), bitcast<f32>(q29.w), bitcast<f32>(q30.x));
-}
-
-fn scene_Lights_Sky_Rows() -> u32 {
-	let q36 = scene_buffer[36u];
-	return q36.x;
-}
-
-fn scene_Lights_Sky_Texels() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.y;
-}
-
-fn scene_Lights_Sky_Texels_length() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.z;
-}
-
-fn scene_Lights_Sky_Width() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.w;
-}
-
-fn scene_Lights_Tree() -> u32 {
-	let q28 = scene_buffer[28u];
-	return q28.w;
-}
-
-fn scene_Lights_Tree_length() -> u32 {
 	let q29 = scene_buffer[29u];
 	return q29.x;
 }
 
+fn scene_Lights_List_length() -> u32 {
+	let q29 = scene_buffer[29u];
+	return q29.y;
+}
+
+fn scene_Lights_Sky_Background() -> vec3<f32> {
+	let q34 = scene_buffer[34u];
+	return vec3<f32>(bitcast<f32>(q34.x), bitcast<f32>(q34.y), bitcast<f32>(q34.z));
+}
+
+fn scene_Lights_Sky_Chance() -> f32 {
+	let q37 = scene_buffer[37u];
+	return bitcast<f32>(q37.x);
+}
+
+fn scene_Lights_Sky_Columns() -> u32 {
+	let q36 = scene_buffer[36u];
+	return q36.z;
+}
+
+fn scene_Lights_Sky_Cumulative() -> u32 {
+	let q36 = scene_buffer[36u];
+	return q36.x;
+}
+
+fn scene_Lights_Sky_Cumulative_length() -> u32 {
+	let q36 = scene_buffer[36u];
+	return q36.y;
+}
+
+fn scene_Lights_Sky_HasBackground() -> u32 {
+	let q34 = scene_buffer[34u];
+	return q34.w;
+}
+
+fn scene_Lights_Sky_Height() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.w;
+}
+
+fn scene_Lights_Sky_Radiance() -> vec3<f32> {
+	let q30 = scene_buffer[30u];
+	return vec3<f32>(bitcast<f32>(q30.y), bitcast<f32>(q30.z), bitcast<f32>(q30.w));
+}
+
+fn scene_Lights_Sky_Rows() -> u32 {
+	let q36 = scene_buffer[36u];
+	return q36.w;
+}
+
+fn scene_Lights_Sky_Texels() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.x;
+}
+
+fn scene_Lights_Sky_Texels_length() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.y;
+}
+
+fn scene_Lights_Sky_Width() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.z;
+}
+
+fn scene_Lights_Tree() -> u32 {
+	let q29 = scene_buffer[29u];
+	return q29.z;
+}
+
+fn scene_Lights_Tree_length() -> u32 {
+	let q29 = scene_buffer[29u];
+	return q29.w;
+}
+
 fn scene_Media_Blocks() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.y;
-}
-
-fn scene_Media_Blocks_length() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.z;
-}
-
-fn scene_Media_Branches() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.w;
-}
-
-fn scene_Media_Branches_length() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.x;
-}
-
-fn scene_Media_Cells() -> u32 {
-	let q23 = scene_buffer[23u];
-	return q23.y;
-}
-
-fn scene_Media_Cells_length() -> u32 {
-	let q23 = scene_buffer[23u];
-	return q23.z;
-}
-
-fn scene_Media_Embers() -> u32 {
-	let q23 = scene_buffer[23u];
-	return q23.w;
-}
-
-fn scene_Media_Embers_length() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.x;
-}
-
-fn scene_Media_Knots() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.w;
-}
-
-fn scene_Media_Knots_length() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.x;
-}
-
-fn scene_Media_List() -> u32 {
-	let q19 = scene_buffer[19u];
-	return q19.w;
-}
-
-fn scene_Media_List_length() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.x;
-}
-
-fn scene_Media_Lobes() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.y;
-}
-
-fn scene_Media_Lobes_length() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.z;
-}
-
-fn scene_Media_Profiles() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.y;
-}
-
-fn scene_Media_Profiles_length() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.z;
-}
-
-fn scene_Media_Ramps() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.w;
-}
-
-fn scene_Media_Ramps_length() -> u32 {
-	let q23 = scene_buffer[23u];
-	return q23.x;
-}
-
-fn scene_Media_Volumes() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.y;
-}
-
-fn scene_Media_Volumes_length() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.z;
-}
-
-fn scene_Media_Voxels() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.w;
-}
-
-fn scene_Media_Voxels_length() -> u32 {
 	let q25 = scene_buffer[25u];
 	return q25.x;
 }
 
-fn scene_Preview_Blurred() -> u32 {
-	let q50 = scene_buffer[50u];
-	return q50.w;
-}
-
-fn scene_Preview_Blurred_length() -> u32 {
-	let q51 = scene_buffer[51u];
-	return q51.x;
-}
-
-fn scene_Preview_Centred() -> u32 {
-	let q49 = scene_buffer[49u];
-	return q49.y;
-}
-
-fn scene_Preview_Cosines() -> u32 {
-	let q50 = scene_buffer[50u];
-	return q50.y;
-}
-
-fn scene_Preview_Cosines_length() -> u32 {
-	let q50 = scene_buffer[50u];
-	return q50.z;
-}
-
-fn scene_Preview_MeanSky() -> vec3<f32> {
-	let q49 = scene_buffer[49u];
-	let q50 = scene_buffer[50u];
-	return vec3<f32>(bitcast<f32>(q49.z), bitcast<f32>(q49.w), bitcast<f32>(q50.x));
-}
-
-fn scene_Preview_Steps() -> u32 {
-	let q49 = scene_buffer[49u];
-	return q49.x;
-}
-
-fn scene_Preview_View() -> u32 {
-	let q48 = scene_buffer[48u];
-	return q48.w;
-}
-
-fn scene_Refractors_Bodies() -> u32 {
-	let q25 = scene_buffer[25u];
-	return q25.w;
-}
-
-fn scene_Refractors_Bodies_length() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.x;
-}
-
-fn scene_Refractors_Facets() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.w;
-}
-
-fn scene_Refractors_Facets_length() -> u32 {
-	let q28 = scene_buffer[28u];
-	return q28.x;
-}
-
-fn scene_Refractors_Nodes() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.y;
-}
-
-fn scene_Refractors_Nodes_length() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.z;
-}
-
-fn scene_Refractors_Placements() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.w;
-}
-
-fn scene_Refractors_Placements_length() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.x;
-}
-
-fn scene_Refractors_Tanks() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.y;
-}
-
-fn scene_Refractors_Tanks_length() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.z;
-}
-
-fn scene_Refractors_Trees() -> u32 {
+fn scene_Media_Blocks_length() -> u32 {
 	let q25 = scene_buffer[25u];
 	return q25.y;
 }
 
-fn scene_Refractors_Trees_length() -> u32 {
+fn scene_Media_Branches() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.z;
+}
+
+fn scene_Media_Branches_length() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.w;
+}
+
+fn scene_Media_Cells() -> u32 {
+	let q24 = scene_buffer[24u];
+	return q24.x;
+}
+
+fn scene_Media_Cells_length() -> u32 {
+	let q24 = scene_buffer[24u];
+	return q24.y;
+}
+
+fn scene_Media_Embers() -> u32 {
+	let q24 = scene_buffer[24u];
+	return q24.z;
+}
+
+fn scene_Media_Embers_length() -> u32 {
+	let q24 = scene_buffer[24u];
+	return q24.w;
+}
+
+fn scene_Media_Knots() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.z;
+}
+
+fn scene_Media_Knots_length() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.w;
+}
+
+fn scene_Media_List() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.z;
+}
+
+fn scene_Media_List_length() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.w;
+}
+
+fn scene_Media_Lobes() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.x;
+}
+
+fn scene_Media_Lobes_length() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.y;
+}
+
+fn scene_Media_Profiles() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.x;
+}
+
+fn scene_Media_Profiles_length() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.y;
+}
+
+fn scene_Media_Ramps() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.z;
+}
+
+fn scene_Media_Ramps_length() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.w;
+}
+
+fn scene_Media_Volumes() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.x;
+}
+
+fn scene_Media_Volumes_length() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.y;
+}
+
+fn scene_Media_Voxels() -> u32 {
 	let q25 = scene_buffer[25u];
 	return q25.z;
 }
 
+fn scene_Media_Voxels_length() -> u32 {
+	let q25 = scene_buffer[25u];
+	return q25.w;
+}
+
+fn scene_Preview_Blurred() -> u32 {
+	let q51 = scene_buffer[51u];
+	return q51.z;
+}
+
+fn scene_Preview_Blurred_length() -> u32 {
+	let q51 = scene_buffer[51u];
+	return q51.w;
+}
+
+fn scene_Preview_Centred() -> u32 {
+	let q50 = scene_buffer[50u];
+	return q50.x;
+}
+
+fn scene_Preview_Cosines() -> u32 {
+	let q51 = scene_buffer[51u];
+	return q51.x;
+}
+
+fn scene_Preview_Cosines_length() -> u32 {
+	let q51 = scene_buffer[51u];
+	return q51.y;
+}
+
+fn scene_Preview_MeanSky() -> vec3<f32> {
+	let q50 = scene_buffer[50u];
+	return vec3<f32>(bitcast<f32>(q50.y), bitcast<f32>(q50.z), bitcast<f32>(q50.w));
+}
+
+fn scene_Preview_Steps() -> u32 {
+	let q49 = scene_buffer[49u];
+	return q49.w;
+}
+
+fn scene_Preview_View() -> u32 {
+	let q49 = scene_buffer[49u];
+	return q49.z;
+}
+
+fn scene_Refractors_Bodies() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.z;
+}
+
+fn scene_Refractors_Bodies_length() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.w;
+}
+
+fn scene_Refractors_Facets() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.z;
+}
+
+fn scene_Refractors_Facets_length() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.w;
+}
+
+fn scene_Refractors_Nodes() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.x;
+}
+
+fn scene_Refractors_Nodes_length() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.y;
+}
+
+fn scene_Refractors_Placements() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.z;
+}
+
+fn scene_Refractors_Placements_length() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.w;
+}
+
+fn scene_Refractors_Tanks() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.x;
+}
+
+fn scene_Refractors_Tanks_length() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.y;
+}
+
+fn scene_Refractors_Trees() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.x;
+}
+
+fn scene_Refractors_Trees_length() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.y;
+}
+
 fn scene_Shading_Albedo() -> u32 {
-	let q18 = scene_buffer[18u];
-	return q18.y;
-}
-
-fn scene_Shading_Albedo_length() -> u32 {
-	let q18 = scene_buffer[18u];
-	return q18.z;
-}
-
-fn scene_Shading_Bumps() -> u32 {
-	let q17 = scene_buffer[17u];
-	return q17.y;
-}
-
-fn scene_Shading_Bumps_length() -> u32 {
-	let q17 = scene_buffer[17u];
-	return q17.z;
-}
-
-fn scene_Shading_Frames() -> u32 {
-	let q17 = scene_buffer[17u];
-	return q17.w;
-}
-
-fn scene_Shading_Frames_length() -> u32 {
-	let q18 = scene_buffer[18u];
-	return q18.x;
-}
-
-fn scene_Shading_Linear() -> u32 {
-	let q18 = scene_buffer[18u];
-	return q18.w;
-}
-
-fn scene_Shading_Linear_length() -> u32 {
 	let q19 = scene_buffer[19u];
 	return q19.x;
 }
 
-fn scene_Shading_Masks() -> u32 {
-	let q16 = scene_buffer[16u];
-	return q16.w;
-}
-
-fn scene_Shading_Masks_length() -> u32 {
-	let q17 = scene_buffer[17u];
-	return q17.x;
-}
-
-fn scene_Shading_Materials() -> u32 {
-	let q15 = scene_buffer[15u];
-	return q15.w;
-}
-
-fn scene_Shading_Materials_length() -> u32 {
-	let q16 = scene_buffer[16u];
-	return q16.x;
-}
-
-fn scene_Shading_Texels() -> u32 {
+fn scene_Shading_Albedo_length() -> u32 {
 	let q19 = scene_buffer[19u];
 	return q19.y;
 }
 
-fn scene_Shading_Texels_length() -> u32 {
+fn scene_Shading_Bumps() -> u32 {
+	let q18 = scene_buffer[18u];
+	return q18.x;
+}
+
+fn scene_Shading_Bumps_length() -> u32 {
+	let q18 = scene_buffer[18u];
+	return q18.y;
+}
+
+fn scene_Shading_Frames() -> u32 {
+	let q18 = scene_buffer[18u];
+	return q18.z;
+}
+
+fn scene_Shading_Frames_length() -> u32 {
+	let q18 = scene_buffer[18u];
+	return q18.w;
+}
+
+fn scene_Shading_Linear() -> u32 {
 	let q19 = scene_buffer[19u];
 	return q19.z;
 }
 
-fn scene_Shading_Textures() -> u32 {
+fn scene_Shading_Linear_length() -> u32 {
+	let q19 = scene_buffer[19u];
+	return q19.w;
+}
+
+fn scene_Shading_Masks() -> u32 {
+	let q17 = scene_buffer[17u];
+	return q17.z;
+}
+
+fn scene_Shading_Masks_length() -> u32 {
+	let q17 = scene_buffer[17u];
+	return q17.w;
+}
+
+fn scene_Shading_Materials() -> u32 {
 	let q16 = scene_buffer[16u];
-	return q16.y;
+	return q16.z;
+}
+
+fn scene_Shading_Materials_length() -> u32 {
+	let q16 = scene_buffer[16u];
+	return q16.w;
+}
+
+fn scene_Shading_Texels() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.x;
+}
+
+fn scene_Shading_Texels_length() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.y;
+}
+
+fn scene_Shading_Textures() -> u32 {
+	let q17 = scene_buffer[17u];
+	return q17.x;
 }
 
 fn scene_Shading_Textures_length() -> u32 {
-	let q16 = scene_buffer[16u];
-	return q16.z;
+	let q17 = scene_buffer[17u];
+	return q17.y;
 }
 
 fn source_CameraRay(pixel: u32, offset: vec2<f32>, u: vec2<f32>, ray: ptr<function, geometry_Ray>) {
@@ -10421,8 +10470,6 @@ const table_GlowLight = 5u;
 const table_GridField = 1u;
 
 const table_GridGlow = 2u;
-
-const table_HenyeyGreenstein = 0u;
 
 const table_InPieces = 0x80000000u;
 

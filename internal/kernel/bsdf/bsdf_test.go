@@ -236,7 +236,7 @@ func TestOpaqueFacesPassNothing(t *testing.T) {
 		for range 2000 {
 			a, b := randomDirection(r), randomDirection(r)
 			s := p.seenFrom(a)
-			if value, _ := bsdf.Evaluate(p.sc, s, a, b); a.Z*b.Z < 0 && !value.IsZero() || !bsdf.Passing(s, a).IsZero() || bsdf.Transmits(s) {
+			if value, _ := bsdf.Evaluate(p.sc, s, a, b); a.Z*b.Z < 0 && !value.IsZero() || !bsdf.Passing(p.sc, s, a).IsZero() || bsdf.Transmits(s) {
 				t.Fatalf("light from %v reaches %v", b, a)
 			}
 		}
@@ -255,10 +255,10 @@ func TestPassingAndBendAreSamplesMeans(t *testing.T) {
 			p.point.Shading = polar(12)
 			toViewer := polar(view)
 			s := p.seenFrom(toViewer)
-			refraction, refracted := bsdf.Bend(s, toViewer, true)
-			reflection, reflected := bsdf.Bend(s, toViewer, false)
+			refraction, refracted := bsdf.Bend(p.sc, s, toViewer, true)
+			reflection, reflected := bsdf.Bend(p.sc, s, toViewer, false)
 			for kind, want := range map[uint32][2]vec.V3{
-				bsdf.Passed: {toViewer.Neg(), bsdf.Passing(s, toViewer)}, bsdf.Refracted: {refraction, refracted}, bsdf.Reflected: {reflection, reflected},
+				bsdf.Passed: {toViewer.Neg(), bsdf.Passing(p.sc, s, toViewer)}, bsdf.Refracted: {refraction, refracted}, bsdf.Reflected: {reflection, reflected},
 			} {
 				mean, _ := p.mean(toViewer, 1<<14, func(out *bsdf.Sampled) float32 {
 					if out.Kind != kind {

@@ -30,8 +30,8 @@ func TestFresnelAndSnell(t *testing.T) {
 				eta = 1 / n
 			}
 			s := p.seenFrom(toViewer)
-			_, reflected := bsdf.Bend(s, toViewer, false)
-			direction, transmitted := bsdf.Bend(s, toViewer, true)
+			_, reflected := bsdf.Bend(p.sc, s, toViewer, false)
+			direction, transmitted := bsdf.Bend(p.sc, s, toViewer, true)
 			what := fmt.Sprintf("index %g at %g degrees", n, degrees)
 			want := fresnelByAngles(min(degrees, 180-degrees), eta)
 			near(t, what, float64(reflected.X), want, 1e-4)
@@ -53,7 +53,7 @@ func TestSheetSumsItsInnerReflections(t *testing.T) {
 	p := newPatch(t, material(0, sheet))
 	for _, degrees := range []float64{1, 60, 85} {
 		f := fresnelByAngles(degrees, 1.5)
-		near(t, "transmittance", float64(bsdf.Passing(p.seenFrom(polar(degrees)), polar(degrees)).X), (1-f)/(1+f), 1e-5)
+		near(t, "transmittance", float64(bsdf.Passing(p.sc, p.seenFrom(polar(degrees)), polar(degrees)).X), (1-f)/(1+f), 1e-5)
 	}
 }
 
@@ -82,7 +82,7 @@ func TestNearlyEqualIndicesAreInvisible(t *testing.T) {
 				var out bsdf.Sampled
 				bsdf.Sample(p.sc, s, toViewer, 0, vec.V2{}, &out)
 				want := bsdf.Sampled{Direction: toViewer.Neg(), Weight: vec.Splat(1), Kind: bsdf.Passed}
-				if out != want || bsdf.Passing(s, toViewer) != vec.Splat(1) || bsdf.Spread(s) {
+				if out != want || bsdf.Passing(p.sc, s, toViewer) != vec.Splat(1) || bsdf.Spread(s) {
 					t.Errorf("index %v, roughness %g, from %v: %+v", n, roughness, toViewer, out)
 				}
 			}

@@ -36,7 +36,7 @@ func Sample(sc *table.Scene, s *Surface, toViewer vec.V3, choice float32, u vec.
 		return
 	}
 	if s.Flags&table.Plain != 0 {
-		refract := choice >= Fresnel(toViewer.Dot(s.Normal), s.Eta)
+		refract := s.Flags&table.Boundary == 0 || choice >= Fresnel(toViewer.Dot(s.Normal), s.Eta)
 		out.Weight = vec.Splat(1)
 		if refract {
 			out.Weight = s.Color

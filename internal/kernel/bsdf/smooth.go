@@ -40,8 +40,11 @@ func Unhindered(s *Surface) vec.V3 {
 }
 
 // Passing is the expected weight of Passed: the share of a shadow ray that goes straight on.
-func Passing(s *Surface, toViewer vec.V3) vec.V3 {
-	if s.Flags&(table.Lambert|table.Plain) != 0 {
+func Passing(sc *table.Scene, s *Surface, toViewer vec.V3) vec.V3 {
+	if s.Flags&(table.Plain|table.Boundary) == table.Plain {
+		return s.Color
+	}
+	if !sc.Features.Glossy || s.Flags&(table.Lambert|table.Plain) != 0 {
 		return vec.V3{}
 	}
 	if s.Transmission == 0 || s.Roughness > 0 || s.Flags&table.Boundary != 0 {
@@ -52,13 +55,13 @@ func Passing(s *Surface, toViewer vec.V3) vec.V3 {
 }
 
 // Bend returns the Refracted or the Reflected event with its expected weight, which is zero if Sample never gives it.
-func Bend(s *Surface, toViewer vec.V3, refract bool) (direction, weight vec.V3) {
+func Bend(sc *table.Scene, s *Surface, toViewer vec.V3, refract bool) (direction, weight vec.V3) {
 	if s.Flags&table.Connectable == 0 {
 		return toViewer, vec.V3{}
 	}
 	cosine := vec.Clamp(toViewer.Dot(s.Normal), 0, 1)
 	var reflected, transmitted vec.V3
-	if s.Flags&table.Plain != 0 {
+	if !sc.Features.Glossy || s.Flags&table.Plain != 0 {
 		reflected = vec.Splat(Fresnel(cosine, s.Eta))
 		transmitted = complement(reflected).Mul(s.Color)
 	} else {

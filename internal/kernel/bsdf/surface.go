@@ -24,6 +24,7 @@ const CoatIOR = 1.5
 
 // Surface is a material at one point, seen from one direction. The normals are on the viewer's side.
 // With table.Lambert set only Flags, Normal, Face and Color mean anything; with table.Plain, those and Eta.
+// A Plain surface that is no Boundary has the same index on both sides.
 type Surface struct {
 	Normal     vec.V3 // for shading
 	Flags      uint32 // the material's, less those that do not hold here
@@ -52,8 +53,11 @@ type Surface struct {
 func Build(sc *table.Scene, hit *geometry.Hit, point *geometry.Point, toViewer vec.V3, iorHere, iorBeyond float32, flat bool, s *Surface) {
 	m := &sc.Shading.Materials[point.Material]
 	if m.Flags&table.Varies == 0 || !sc.Features.Textures {
-		if m.Flags&table.Lambert != 0 || m.Flags&table.Plain != 0 && point.Solid != 0 && !Matched(iorHere, iorBeyond) {
+		if m.Flags&table.Lambert != 0 || m.Flags&table.Plain != 0 && point.Solid != 0 {
 			s.Flags, s.Color, s.Eta = m.Flags, m.Color, iorBeyond/iorHere
+			if Matched(iorHere, iorBeyond) {
+				s.Flags &^= table.Boundary | table.Connectable
+			}
 			orient(point, point.Shading, toViewer, flat, s)
 			return
 		}

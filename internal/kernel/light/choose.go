@@ -19,6 +19,9 @@ func ChooseDistant(sc *table.Scene, u float32) (uint32, float32) {
 // ChooseLamp walks the light tree by importance (Conty and Kulla 2018) for a receiver at from or, if along is not
 // zero, for the segment from there to from + along. It returns the lamp and its chance, which is 0 if none can shine here.
 func ChooseLamp(sc *table.Scene, from, along vec.V3, u float32) (uint32, float32) {
+	if !sc.Features.LampTree {
+		return sc.Lights.Tree[0].Light, 1
+	}
 	node := uint32(0)
 	chance := float32(1)
 	rest := u
@@ -42,6 +45,9 @@ func ChooseLamp(sc *table.Scene, from, along vec.V3, u float32) (uint32, float32
 
 // LampChance returns the chance that ChooseLamp picks this lamp for a receiver at from.
 func LampChance(sc *table.Scene, index uint32, from vec.V3) float32 {
+	if !sc.Features.LampTree {
+		return 1
+	}
 	leaf := sc.Lights.List[index].Node
 	node := uint32(0)
 	chance := float32(1)

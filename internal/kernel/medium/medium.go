@@ -85,8 +85,8 @@ func Span(sc *table.Scene, ray *geometry.Ray, end float32, solid uint32) (float3
 		return from, to
 	}
 	search := NewSearch(sc, ray.Origin, ray.Direction)
-	for i := search.Next(sc, 0, end); i != table.None; i = search.Next(sc, 0, end) {
-		v := &sc.Media.Volumes[i]
+	for search.Next(sc, 0, end) {
+		v := &sc.Media.Volumes[search.Volume]
 		enter, leave := overlap(v, ray, 0, end)
 		if enter < leave && Admits(v, solid, medium) && (sc.Features.Glow || !v.Scattering.IsZero()) {
 			from, to = min(from, enter), max(to, leave)

@@ -62,8 +62,8 @@ func (m *mixture) survey(sc *table.Scene, p vec.V3, solid uint32, channels vec.V
 	}
 	choice := u
 	search := NewSearch(sc, p, vec.Splat(1))
-	for i := search.Next(sc, 0, 0); i != table.None; i = search.Next(sc, 0, 0) {
-		v := &sc.Media.Volumes[i]
+	for search.Next(sc, 0, 0) {
+		v := &sc.Media.Volumes[search.Volume]
 		local := field.Local(v, p)
 		if !field.Contains(v, local) || !Admits(v, solid, medium) {
 			continue

@@ -11,25 +11,32 @@ type Search struct {
 	Origin, Reciprocals vec.V3
 	Node                uint32 // the next to visit; 0 when there is none
 	Pending             uint32 // bit k is set if the sibling of Node's kth ancestor is still to visit
+	Volume              uint32 // the latest found
 }
 
 // NewSearch begins a search along a line.
 func NewSearch(sc *table.Scene, origin, direction vec.V3) Search {
-	if uint32(len(sc.Media.Volumes)) < 2 {
+	if !sc.Features.VolumeTree {
 		return Search{Node: uint32(len(sc.Media.Volumes))}
 	}
 	return Search{Origin: origin, Reciprocals: field.Reciprocals(direction), Node: 1}
 }
 
-// Next returns another volume whose branch meets the line between two distances, or table.None.
-func (s *Search) Next(sc *table.Scene, from, to float32) uint32 {
+// Next finds another volume whose branch meets the line between two distances, and reports whether there was one.
+func (s *Search) Next(sc *table.Scene, from, to float32) bool {
+	if !sc.Features.VolumeTree {
+		found := s.Node != 0
+		s.Node = 0
+		return found
+	}
 	const margin = 1e-6 // for the rounding of a distance
 	count := uint32(len(sc.Media.Volumes))
 	for s.Node != 0 {
 		node := s.Node
 		if node >= count {
 			s.skip()
-			return node - count
+			s.Volume = node - count
+			return true
 		}
 		branch := &sc.Media.Branches[node]
 		enter, leave := field.Slabs(branch.Low, branch.High, s.Origin, s.Reciprocals)
@@ -40,7 +47,7 @@ func (s *Search) Next(sc *table.Scene, from, to float32) uint32 {
 		s.Node = 2*node + vec.Bits(s.Reciprocals.At(branch.Axis))>>31
 		s.Pending = s.Pending<<1 | 1
 	}
-	return table.None
+	return false
 }
 
 // skip moves past the subtree of the current node.

@@ -38,8 +38,8 @@ func (s *span) find(sc *table.Scene, ray *geometry.Ray, from, end float32, solid
 		s.Probe = s.Steady.Extinction.Greatest()
 	}
 	search := NewSearch(sc, ray.Origin, ray.Direction)
-	for i := search.Next(sc, from, s.End); i != table.None; i = search.Next(sc, from, s.End) {
-		v := &sc.Media.Volumes[i]
+	for search.Next(sc, from, s.End) {
+		v := &sc.Media.Volumes[search.Volume]
 		origin, direction := field.Local(v, ray.Origin), field.Local(v, ray.Direction)
 		enter, leave := field.Clip(v, origin, direction)
 		if enter >= leave || leave <= from || !Admits(v, solid, medium) {
@@ -61,9 +61,9 @@ func (s *span) find(sc *table.Scene, ray *geometry.Ray, from, end float32, solid
 				s.Probe += sc.Media.Cells[v.FirstCell].Probe
 			}
 		} else if s.Walked == table.None {
-			s.Walked = i
+			s.Walked = search.Volume
 		} else if sc.Features.Mixed {
-			s.crowd(sc, ray, from, i)
+			s.crowd(sc, ray, from, search.Volume)
 		}
 	}
 }

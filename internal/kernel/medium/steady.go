@@ -29,8 +29,8 @@ func (f *Flight) race(sc *table.Scene, ray *geometry.Ray, end float32, solid, he
 	if sc.Features.Volumes {
 		spent := outcome == Scattered
 		search := NewSearch(sc, ray.Origin, ray.Direction)
-		for i := search.Next(sc, from, nearest); i != table.None; i = search.Next(sc, from, nearest) {
-			v := &sc.Media.Volumes[i]
+		for search.Next(sc, from, nearest) {
+			v := &sc.Media.Volumes[search.Volume]
 			enter, leave := overlap(v, ray, from, nearest)
 			if enter >= leave || !Admits(v, solid, medium) {
 				continue
@@ -80,8 +80,8 @@ func steadyDepths(sc *table.Scene, ray *geometry.Ray, from, end float32, solid u
 	}
 	if sc.Features.Volumes {
 		search := NewSearch(sc, ray.Origin, ray.Direction)
-		for i := search.Next(sc, from, end); i != table.None; i = search.Next(sc, from, end) {
-			v := &sc.Media.Volumes[i]
+		for search.Next(sc, from, end) {
+			v := &sc.Media.Volumes[search.Volume]
 			enter, leave := overlap(v, ray, from, end)
 			if enter < leave && Admits(v, solid, medium) {
 				expected, extinguished = expected.AddScaled(v.Rate, leave-enter), extinguished.AddScaled(v.Extinction, leave-enter)

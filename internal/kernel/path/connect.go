@@ -101,7 +101,7 @@ func drawLight(sc *table.Scene, p *Path) {
 		v.Pending &^= toLamp
 		twin = 1
 		index = sc.Lights.Tree[0].Light
-		if index == table.None {
+		if sc.Features.LampTree {
 			index, chance = light.ChooseLamp(sc, v.Point.Position, vec.V3{}, single(p, forChoice+1))
 		}
 	}
@@ -110,7 +110,7 @@ func drawLight(sc *table.Scene, p *Path) {
 	}
 	aimAt(sc, p, index, chance, forLight+twin)
 	if sc.Features.Gathering && v.Kind == inMedium && p.Gather.Kinds&(toDistant<<twin) != 0 {
-		v.Light.Value = v.Light.Value.Scale(1 - gatheredShare(sc, p, index, p.Flight.T))
+		v.Light.Value = v.Light.Value.Scale(1 - gatheredShare(sc, p, gatherDensity(sc, p, index, p.Flight.T), p.Flight.T))
 	}
 }
 

@@ -12,10 +12,11 @@ import (
 // lamp sees (Kulla and Fajardo 2012), and toward a distant light it is forced to lie on the ray. Both are weighed
 // against the connections of the path's own scattering.
 type gather struct {
-	From, To float32 // the part of the ray that scatters
-	Rate     float32 // extinction per metre, as guessed from one point
-	Kinds    uint32  // toDistant and toLamp, if they are gathered on this ray
-	Pending  uint32
+	From, To   float32 // the part of the ray that scatters
+	Rate       float32 // extinction per metre, as guessed from one point
+	Scattering float32 // likewise
+	Kinds      uint32  // toDistant and toLamp, if they are gathered on this ray
+	Pending    uint32
 }
 
 const (
@@ -42,7 +43,7 @@ func beginGather(sc *table.Scene, p *Path) {
 		middle = 0.5 * (g.From + g.To)
 	}
 	scattering, extinction, _ := medium.Coefficients(sc, p.Ray.Origin.AddScaled(p.Ray.Direction, middle), p.Inside.Top())
-	g.Rate = extinction.Least()
+	g.Rate, g.Scattering = extinction.Least(), scattering.Mean()
 	if g.To >= vec.Far {
 		if extinction.Mean() == 0 {
 			return
@@ -104,7 +105,7 @@ func gatherNext(sc *table.Scene, p *Path) {
 	}
 	p.Shadow = shadow{Ray: p.Ray, Inside: p.Inside, Object: table.None}
 	p.Shadow.Ray.Far = t
-	p.Shadow.Value = p.Flight.Weight.Mul(scattering).Scale(gatheredShare(sc, p, index, t) * usual / (chance * density))
+	p.Shadow.Value = p.Flight.Weight.Mul(scattering).Scale(gatheredShare(sc, p, density, t) * usual / (chance * density))
 	p.Stage = approaching
 }
 
@@ -155,10 +156,13 @@ func gatherDensity(sc *table.Scene, p *Path, index uint32, t float32) float32 {
 	return height / ((last - first) * (height*height + (t-closest)*(t-closest)))
 }
 
-// gatheredShare returns the weight of gathering, against a flight's scattering, at distance t. The flight's density is
-// taken to be that of a uniform medium like the one there: any estimate will do, as long as both sides use the same.
-func gatheredShare(sc *table.Scene, p *Path, index uint32, t float32) float32 {
-	scattering, _, _ := medium.Coefficients(sc, p.Ray.Origin.AddScaled(p.Ray.Direction, t), p.Inside.Top())
-	rate := scattering.Mean()
-	return connectionShare(gatherDensity(sc, p, index, t), rate*vec.Exp(-min(rate, p.Gather.Rate)*max(0, t-p.Gather.From)))
+// gatheredShare returns the weight of gathering, against a flight's scattering, at distance t, where its density is given.
+// The flight's is taken to be that of a uniform medium like the one there: any estimate will do, as long as both sides use the same.
+func gatheredShare(sc *table.Scene, p *Path, density, t float32) float32 {
+	rate := p.Gather.Scattering
+	if sc.Features.Varying || sc.Features.Mixed {
+		scattering, _, _ := medium.Coefficients(sc, p.Ray.Origin.AddScaled(p.Ray.Direction, t), p.Inside.Top())
+		rate = scattering.Mean()
+	}
+	return connectionShare(density, rate*vec.Exp(-min(rate, p.Gather.Rate)*max(0, t-p.Gather.From)))
 }

@@ -15,14 +15,16 @@ func leave(sc *table.Scene, p *Path) {
 	u := pair(p, forDirection)
 	guided := guideChance(sc, p)
 	p.Guide.Promise = 1
-	isGuided := guided > 0 && p.Random.Next() < guided
+	isGuided := sc.Features.Guiding && guided > 0 && p.Random.Next() < guided
 
 	out := bsdf.Sampled{Kind: bsdf.Scattered, Weight: vec.Splat(1)}
 	switch {
-	case isGuided:
-		out.Direction = medium.SamplePhase(sc, guideMedium(sc, p), p.Hero, p.Guide.Axis, u)
-	case sc.Features.Media && v.Kind == inMedium:
-		out.Direction = medium.SamplePhase(sc, v.Medium, p.Hero, p.Ray.Direction, u)
+	case isGuided || sc.Features.Media && v.Kind == inMedium:
+		shaping, axis := v.Medium, p.Ray.Direction
+		if isGuided {
+			shaping, axis = guideMedium(sc, p), p.Guide.Axis
+		}
+		out.Direction = medium.SamplePhase(sc, shaping, p.Hero, axis, u)
 	case sc.Features.Sensors && v.Kind != onSurface:
 		out.Direction = source.Look(v.Kind, v.Point.Shading, u)
 	default:
@@ -98,7 +100,7 @@ func respond(sc *table.Scene, p *Path, direction vec.V3) (vec.V3, vec.V3) {
 func reweigh(sc *table.Scene, p *Path, direction vec.V3, guided float32) float32 {
 	value, density := respond(sc, p, direction)
 	natural := density.Mean()
-	if guided > 0 {
+	if sc.Features.Guiding && guided > 0 {
 		density = mixGuide(sc, p, direction, density, guided)
 	}
 	ratio := p.Flight.Ratio.Mul(density)

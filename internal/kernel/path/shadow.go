@@ -131,9 +131,9 @@ func passSurface(sc *table.Scene, p *Path, hit *geometry.Hit, length float32) bo
 		bsdf.Build(sc, hit, &point, toViewer, here, there, false, &surface)
 		var weight vec.V3
 		if bends {
-			s.Ray.Direction, weight = bsdf.Bend(&surface, toViewer, refracts)
+			s.Ray.Direction, weight = bsdf.Bend(sc, &surface, toViewer, refracts)
 		} else {
-			weight = bsdf.Passing(&surface, toViewer)
+			weight = bsdf.Passing(sc, &surface, toViewer)
 		}
 		s.Value = s.Value.Mul(weight)
 		if s.Value.IsZero() {

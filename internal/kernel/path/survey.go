@@ -52,7 +52,7 @@ func survey(sc *table.Scene, work *table.Work, p *Path, counters *table.Counters
 		out := bsdf.Sampled{Direction: ray.Direction, Kind: bsdf.Passed}
 		if nest.Cross(sc, &ray, &hit, &point, &inside, &beyond) != nest.Ignored {
 			bsdf.Build(sc, &hit, &point, ray.Direction.Neg(), nest.IOR(sc, &inside), nest.IOR(sc, &beyond), false, &surface)
-			lookThrough(&surface, &out)
+			lookThrough(sc, &surface, &out)
 		}
 		if out.Kind != bsdf.Passed {
 			open = 0
@@ -79,14 +79,14 @@ func survey(sc *table.Scene, work *table.Work, p *Path, counters *table.Counters
 
 // lookThrough turns out, which holds the view's direction, into the way on through a surface: straight if most light
 // passes so, else refracted, else totally reflected. A surface that is none of these absorbs the view.
-func lookThrough(surface *bsdf.Surface, out *bsdf.Sampled) {
+func lookThrough(sc *table.Scene, surface *bsdf.Surface, out *bsdf.Sampled) {
 	toViewer := out.Direction.Neg()
-	passing := bsdf.Passing(surface, toViewer).Greatest()
+	passing := bsdf.Passing(sc, surface, toViewer).Greatest()
 	if passing >= 0.5 || passing > 0 && !bsdf.Spread(surface) {
 		return
 	}
 	for kind := range uint32(2) {
-		direction, weight := bsdf.Bend(surface, toViewer, kind == 0)
+		direction, weight := bsdf.Bend(sc, surface, toViewer, kind == 0)
 		if !weight.IsZero() {
 			out.Direction = direction
 			out.Kind = bsdf.Refracted

@@ -18,7 +18,7 @@ func Evaluate(sc *table.Scene, lobe *table.Lobe, travel, toward vec.V3) float32 
 		return tabulated(sc, lobe, s)
 	}
 	value := henyeyGreenstein(lobe, s)
-	if lobe.Kind == table.Draine {
+	if sc.Features.Draine && lobe.Kind == table.Draine {
 		value *= draineFactor(lobe, s)
 	}
 	return value
@@ -27,12 +27,12 @@ func Evaluate(sc *table.Scene, lobe *table.Lobe, travel, toward vec.V3) float32 
 // Sample returns a direction whose density is the lobe's value. The angle grows with u.X, so strata are kept.
 func Sample(sc *table.Scene, lobe *table.Lobe, travel vec.V3, u vec.V2) vec.V3 {
 	var s float32
-	if lobe.Kind == table.HenyeyGreenstein {
-		s = sampleHenyeyGreenstein(lobe, u.X)
-	} else if sc.Features.PhaseTables && lobe.Kind == table.Tabulated {
+	if sc.Features.PhaseTables && lobe.Kind == table.Tabulated {
 		s = sampleTabulated(sc, lobe, u.X)
-	} else {
+	} else if sc.Features.Draine && lobe.Kind == table.Draine {
 		s = sampleDraine(lobe, u.X)
+	} else {
+		s = sampleHenyeyGreenstein(lobe, u.X)
 	}
 	if s > 1 {
 		s = 1

@@ -80,8 +80,8 @@ func span(sc *table.Scene, ray *geometry.Ray, from, end float32, solid uint32, l
 	}
 	if sc.Features.Volumes {
 		search := medium.NewSearch(sc, ray.Origin, ray.Direction)
-		for i := search.Next(sc, from, to); i != table.None; i = search.Next(sc, from, to) {
-			v := &sc.Media.Volumes[i]
+		for search.Next(sc, from, to) {
+			v := &sc.Media.Volumes[search.Volume]
 			enter, leave := chord(v, ray.Origin, ray.Direction, end)
 			if enter >= leave || leave <= from || !medium.Admits(v, solid, filling) {
 				continue
@@ -117,8 +117,8 @@ func opticalDepth(sc *table.Scene, origin, direction vec.V3, length float32, sol
 		return depth
 	}
 	search := medium.NewSearch(sc, origin, direction)
-	for i := search.Next(sc, 0, length); i != table.None; i = search.Next(sc, 0, length) {
-		v := &sc.Media.Volumes[i]
+	for search.Next(sc, 0, length) {
+		v := &sc.Media.Volumes[search.Volume]
 		enter, leave := chord(v, origin, direction, length)
 		if enter >= leave || !medium.Admits(v, solid, filling) {
 			continue

@@ -12,25 +12,28 @@ type Features struct {
 	Images     bool // by an image or by vertex colours
 	Patterns   bool // by masks or bumps
 	Film       bool
-	Glossy     bool // some material is more than Lambert
+	Glossy     bool // some material is more than Lambert or a plain interface
 	SeeThrough bool // a shadow ray may pass a surface: a solid's boundary, a hole or a thin sheet
 	Solids     bool
 
 	// Media.
 	Media       bool // a solid holds a medium, or there is a volume
 	Volumes     bool
+	VolumeTree  bool // there are several
 	Varying     bool // some volume has a field, a fade or a glow
 	Grids       bool
 	Procedural  bool // some field is noise, filaments or tubes
 	Mixed       bool // a volume may overlap another, or the medium of a solid
 	Glow        bool // some medium or volume emits
 	PhaseTables bool
+	Draine      bool // some lobe is Draine's, or molecular
 
 	// Refractors.
 	Refraction bool // there is a smooth interface to connect through
 
 	// Lights.
 	Lamps     bool // there are lights at a finite distance
+	LampTree  bool // there are several
 	Emissive  bool // some of them are triangles
 	SkyImage  bool
 	Gathering bool // thin media are worth a connection of their own along a ray
