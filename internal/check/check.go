@@ -20,7 +20,7 @@ type Check struct {
 // All returns the checks in the order in which they are shown.
 func All() []Check {
 	return slices.Concat(samplerChecks(), lightChecks(), slabChecks(), furnaceChecks(), boundaryChecks(), extremeChecks(),
-		waterChecks(), oceanChecks(), techniqueChecks(), volumeChecks(), previewChecks())
+		waterChecks(), oceanChecks(), techniqueChecks(), combinationChecks(), volumeChecks(), previewChecks())
 }
 
 // sigmas is how many standard errors of noise a row is granted.

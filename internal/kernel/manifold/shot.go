@@ -41,7 +41,8 @@ func (s *shot) fly(sc *table.Scene, start nest.Stack, target Target, refract boo
 		if !target.Distant && (ior == target.IOR || !refract) {
 			ray.Far = target.Point.Sub(ray.Origin).Dot(ray.Direction)
 			if ray.Far <= 0 {
-				return false
+				// Either the last bend left the target behind, or the shot has stepped over the face that it lies on.
+				return ior == target.IOR && target.Point.Sub(s.Origin).Dot(s.Direction) > 0
 			}
 		}
 		var hit geometry.Hit
