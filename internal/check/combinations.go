@@ -1,8 +1,15 @@
 package check
 
+import (
+	"math"
+
+	"github.com/tyndall-render/tyndall/scene"
+)
+
 func combinationChecks() []Check {
 	return []Check{
 		{"lamps on a face, behind glass", checkMountedLamps},
+		{"lamps on an interface", checkLampsOnInterfaces},
 	}
 }
 
@@ -13,4 +20,18 @@ func checkMountedLamps(l *lab) {
 			over(irradiance(v(0, 0, 0), up), 1, 1))}
 	}
 	l.compare("a point on a ceiling", lit(1), lit(2), fine)
+}
+
+func checkLampsOnInterfaces(l *lab) {
+	origin := v(0, 0, 0)
+	for _, wall := range []struct {
+		name string
+		at   scene.Vec
+	}{{"+X", v(1, 0, 0)}, {"-X", v(-1, 0, 0)}} {
+		spot := &scene.Light{Type: scene.LightSpot, Position: wall.at, Direction: wall.at.Scale(-1), Intensity: grey(1), InnerAngle: 10}
+		pool := stage(box(clearWater(), origin, v(2, 2, 2)), box(lambert(0), wall.at.Scale(2), v(2, 2, 2)), spot, irradiance(origin, wall.at))
+		l.expect("a spot on a pool's "+wall.name+" wall", pool, math.Exp(-waterAbsorption), fine)
+	}
+	passed := (1 - fresnel(1, 1, waterIOR)) * math.Exp(-waterAbsorption)
+	l.expect("a point on the water", blackPool(origin, bulb(origin, 0), irradiance(down, up)), passed*waterIOR*waterIOR, usual)
 }

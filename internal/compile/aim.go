@@ -137,29 +137,60 @@ func (c *Compiled) inside(p vec.V3) [4]uint32 {
 // liftOffSurface moves a sensor that lies on a surface just clear of it, since rounding would otherwise pick its side.
 // It goes to the side that it looks toward, or to the front of an opaque face that it would otherwise be buried in.
 func (c *Compiled) liftOffSurface(start *table.Start, label string) {
-	sc := c.Tables
-	reach := max(start.Position.Abs().Greatest(), float32(c.scale)) / (1 << 12)
 	for _, direction := range []vec.V3{start.Direction, {X: 1}, {Y: 1}, {Z: 1}} {
-		ray := geometry.Ray{Origin: start.Position.AddScaled(direction, reach), Direction: direction.Neg(), Far: 2 * reach}
-		var hit geometry.Hit
-		if geometry.Cast(sc, &ray, false, &hit); hit.Object == table.None {
+		point, object := c.faceAt(start.Position, direction)
+		if object == table.None {
 			continue
 		}
-		var point geometry.Point
-		nest.Cross(sc, &ray, &hit, &point, &nest.Stack{}, &nest.Stack{})
 		height := start.Position.Sub(point.Position).Dot(point.Normal)
-		if vec.Abs(height) > point.Slack {
-			continue
-		}
 		side, where := float32(1), "in front of"
 		if point.Solid != 0 && start.Direction.Dot(point.Normal) < 0 {
 			side, where = -1, "inside"
 		}
 		start.Position = start.Position.AddScaled(point.Normal, side*2*point.Slack-height)
-		warning := label + " lies on " + c.Objects[hit.Object].label + ", and is read just " + where + " it"
+		warning := label + " lies on " + c.Objects[object].label + ", and is read just " + where + " it"
 		if !slices.Contains(c.Warnings, warning) {
 			c.Warnings = append(c.Warnings, warning)
 		}
 		return
 	}
+}
+
+// offInterfaces moves a lamp of no size that lies on an interface just clear of it, since no connection could bend
+// there. It goes outside the solid or, where an opaque face coincides as on a pool's wall, inside.
+func (c *Compiled) offInterfaces(position scene.Vec) scene.Vec {
+	for _, axis := range []vec.V3{{X: 1}, {Y: 1}, {Z: 1}} {
+		p := c.Point(position)
+		point, object := c.faceAt(p, axis)
+		if object == table.None {
+			continue
+		}
+		foot := p.AddScaled(point.Normal, point.Position.Sub(p).Dot(point.Normal))
+		step := max(2*point.Slack, float32(c.scale)/(1<<20)) // a face through the origin has next to no slack
+		outer, inner := foot.AddScaled(point.Normal, step), foot.AddScaled(point.Normal, -step)
+		front, back := nest.Around(c.Tables, outer).Top(), nest.Around(c.Tables, inner).Top()
+		if front == back {
+			continue
+		}
+		if p = outer; point.Solid == 0 && back > front {
+			p = inner
+		}
+		position = c.Origin.Add(scene.V(float64(p.X), float64(p.Y), float64(p.Z)))
+	}
+	return position
+}
+
+// faceAt looks along a direction for a face that p lies on, to within rounding. Its object is table.None if there is none.
+func (c *Compiled) faceAt(p, direction vec.V3) (point geometry.Point, object uint32) {
+	reach := max(p.Abs().Greatest(), float32(c.scale)) / (1 << 12)
+	ray := geometry.Ray{Origin: p.AddScaled(direction, reach), Direction: direction.Neg(), Far: 2 * reach}
+	var hit geometry.Hit
+	if geometry.Cast(c.Tables, &ray, false, &hit); hit.Object == table.None {
+		return point, table.None
+	}
+	nest.Cross(c.Tables, &ray, &hit, &point, &nest.Stack{}, &nest.Stack{})
+	if vec.Abs(p.Sub(point.Position).Dot(point.Normal)) > point.Slack {
+		return point, table.None
+	}
+	return point, hit.Object
 }

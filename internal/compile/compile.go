@@ -172,6 +172,12 @@ func (c *Compiler) buildLights(out *Compiled, placed []scene.Light) {
 		words := out.inside(p)
 		return nest.IOR(sc, &nest.Stack{A: words[0]})
 	}
+	placed = slices.Clone(placed)
+	for i := range placed {
+		if l := &placed[i]; (l.Type == scene.LightPoint || l.Type == scene.LightSpot) && l.Radius == 0 {
+			l.Position = out.offInterfaces(l.Position)
+		}
+	}
 	built, firsts := c.lights.Build(sc, placed, &out.scene.Environment, emitters, out.Origin, iorAt)
 	for i, e := range emitters {
 		sc.Geometry.Objects[e.Object].FirstLight = firsts[i]
