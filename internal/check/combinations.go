@@ -10,6 +10,7 @@ func combinationChecks() []Check {
 	return []Check{
 		{"lamps on a face, behind glass", checkMountedLamps},
 		{"lamps on an interface", checkLampsOnInterfaces},
+		{"buried emitters", checkBuriedEmitters},
 	}
 }
 
@@ -34,4 +35,15 @@ func checkLampsOnInterfaces(l *lab) {
 	}
 	passed := (1 - fresnel(1, 1, waterIOR)) * math.Exp(-waterAbsorption)
 	l.expect("a point on the water", blackPool(origin, bulb(origin, 0), irradiance(down, up)), passed*waterIOR*waterIOR, usual)
+}
+
+// checkBuriedEmitters puts a shining boundary inside a solid of higher priority. Rays cross two of its faces.
+func checkBuriedEmitters(l *lab) {
+	shining := solid(1, nil)
+	shining.Emission = grey(1)
+	buried := func(sensor *scene.Sensor) *scene.Scene {
+		return stage(box(shining, up, v(1, 1, 1)), box(solid(1, ranked(1, 0)), up, v(1.5, 1.5, 1.5)), sensor)
+	}
+	l.expect("seen", buried(radiance(v(0, 0, 0), up)), 2, fine)
+	l.expect("as a light", buried(irradiance(v(0, 0, 0), up)), 2*underSquare(1, 0.5), usual)
 }

@@ -211,8 +211,26 @@ func arrive(sc *table.Scene, p *Path, met *light.Sample, counters *table.Counter
 		p.Inside = v.Beyond
 		p.Ray.Origin = geometry.Leave(&v.Point, p.Ray.Direction)
 		p.Stage = casting
+	} else {
+		beginOnSurface(sc, p, crossing)
+	}
+
+	// A buried boundary shines too: connections cannot tell that it is buried.
+	if !sc.Features.Emissive || sc.Shading.Materials[v.Point.Material].Flags&table.Emits == 0 {
 		return false
 	}
+	*met = light.Sample{Point: v.Point.Position, Normal: v.Point.Normal, Index: table.None, Value: bsdf.Emission(sc, &p.Hit, &v.Point)}
+	if object := &sc.Geometry.Objects[p.Hit.Object]; object.FirstLight != table.None {
+		met.Index = object.FirstLight + p.Hit.Triangle - object.FirstTriangle
+		if size := sc.Lights.List[met.Index].Size; size > 0 {
+			met.Density = 1 / size
+		}
+	}
+	return true
+}
+
+func beginOnSurface(sc *table.Scene, p *Path, crossing uint32) {
+	v := &p.Vertex
 	v.Kind = onSurface
 	v.Dimmed = 0
 	if crossing == nest.Surface && p.StartDimmed > 0 {
@@ -225,16 +243,4 @@ func arrive(sc *table.Scene, p *Path, met *light.Sample, counters *table.Counter
 		chance = 1
 	}
 	beginVertex(sc, p, chance)
-
-	if !sc.Features.Emissive || sc.Shading.Materials[v.Point.Material].Flags&table.Emits == 0 {
-		return false
-	}
-	*met = light.Sample{Point: v.Point.Position, Normal: v.Point.Normal, Index: table.None, Value: bsdf.Emission(sc, &p.Hit, &v.Point)}
-	if object := &sc.Geometry.Objects[p.Hit.Object]; object.FirstLight != table.None {
-		met.Index = object.FirstLight + p.Hit.Triangle - object.FirstTriangle
-		if size := sc.Lights.List[met.Index].Size; size > 0 {
-			met.Density = 1 / size
-		}
-	}
-	return true
 }

@@ -96,15 +96,19 @@ func radiance(sc *table.Scene, ray *geometry.Ray, d *draws) vec.V3 {
 func meet(sc *table.Scene, ray *geometry.Ray, hit *geometry.Hit, here *nest.Stack, d *draws, seen *sight) bool {
 	var point geometry.Point
 	var beyond nest.Stack
-	if nest.Cross(sc, ray, hit, &point, here, &beyond) == nest.Ignored {
+	var f texture.Finish
+	crossing := nest.Cross(sc, ray, hit, &point, here, &beyond)
+	view, toViewer := sc.Preview.View, ray.Direction.Neg()
+	texture.Read(sc, hit, &point, &f)
+	if view == table.FullView {
+		seen.Surface = seen.Surface.AddScaled(seen.Passed.Mul(f.Emission), f.Alpha)
+	}
+	if crossing == nest.Ignored {
 		*here, ray.Origin = beyond, geometry.Leave(&point, ray.Direction)
 		return true
 	}
-	view, toViewer := sc.Preview.View, ray.Direction.Neg()
 	iorHere, iorBeyond := nest.IOR(sc, here), nest.IOR(sc, &beyond)
-	var f texture.Finish
 	var s bsdf.Surface
-	texture.Read(sc, hit, &point, &f)
 	bsdf.Dress(sc, &point, &f, toViewer, iorHere, iorBeyond, false, &s)
 	visible := s.Flags&table.Lambert != 0 || s.Opacity > 0
 	next := onward(&s, toViewer)
@@ -125,9 +129,6 @@ func meet(sc *table.Scene, ray *geometry.Ray, hit *geometry.Hit, here *nest.Stac
 		if view != table.BaseView {
 			color = color.Add(lit.Coat)
 		}
-	}
-	if view == table.FullView {
-		color = color.AddScaled(f.Emission, f.Alpha)
 	}
 	seen.Surface = seen.Surface.Add(seen.Passed.Mul(color))
 	if next.Weight.IsZero() || visible && view > table.MediumView {
