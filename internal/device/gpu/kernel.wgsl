@@ -3808,7 +3808,7 @@ fn manifold_shot_fly(s: ptr<function, manifold_shot>, start: nest_Stack, target_
 		if (!target_.Distant) && ((ior == target_.IOR) || (!refract)) {
 			ray.Far = dot((target_.Point - ray.Origin), ray.Direction);
 			if ray.Far <= 0.0f {
-				return false;
+				return (ior == target_.IOR) && (dot((target_.Point - (*s).Origin), (*s).Direction) > 0.0f);
 			}
 		}
 		var hit = geometry_Hit();
@@ -6007,31 +6007,9 @@ fn path_arrive(p: ptr<function, path_Path>, met: ptr<function, light_Sample>, co
 		let call_result_2 = geometry_Leave(&point_copy_2, (*p).Ray.Direction);
 		(*p).Ray.Origin = call_result_2;
 		(*p).Stage = path_casting;
-		return false;
+	} else {
+		path_beginOnSurface(p, crossing);
 	}
-	(*p).Vertex.Kind = path_onSurface;
-	(*p).Vertex.Dimmed = 0.0f;
-	if (crossing == nest_Surface) && ((*p).StartDimmed > 0.0f) {
-		(*p).Vertex.Dimmed = path_diffuseDepth(nest_Stack_Top((*p).Inside), (*p).Vertex.Point.Position);
-	}
-	var s_copy = (*p).Inside;
-	let call_result_3 = nest_IOR(&s_copy);
-	var s_copy_2 = (*p).Vertex.Beyond;
-	let call_result_4 = nest_IOR(&s_copy_2);
-	let here = call_result_3;
-	let beyond = call_result_4;
-	var hit_copy_2 = (*p).Hit;
-	var point_copy_3 = (*p).Vertex.Point;
-	var s_copy_3 = (*p).Vertex.Surface;
-	bsdf_Build(&hit_copy_2, &point_copy_3, -(*p).Ray.Direction, here, beyond, (*p).SmoothRun >= path_flatAfter, &s_copy_3);
-	(*p).Vertex.Surface = s_copy_3;
-	var chance = 0.0f;
-	var s_copy_4 = (*p).Vertex.Surface;
-	let call_result_5 = bsdf_Spread(&s_copy_4);
-	if call_result_5 && ((*p).Bounces < scene_Job_MaxBounces()) {
-		chance = 1.0f;
-	}
-	path_beginVertex(p, chance);
 	var logical_or = true;
 	if !(!feature_Emissive) {
 		logical_or = (tables_Material_Flags(scene_Shading_Materials() + ((*p).Vertex.Point.Material * 7u)) & table_Emits) == 0u;
@@ -6039,10 +6017,10 @@ fn path_arrive(p: ptr<function, path_Path>, met: ptr<function, light_Sample>, co
 	if logical_or {
 		return false;
 	}
-	var hit_copy_3 = (*p).Hit;
-	var point_copy_4 = (*p).Vertex.Point;
-	let call_result_6 = bsdf_Emission(&hit_copy_3, &point_copy_4);
-	*met = light_Sample((*p).Vertex.Point.Position, table_None, (*p).Vertex.Point.Normal, 0.0f, call_result_6);
+	var hit_copy_2 = (*p).Hit;
+	var point_copy_3 = (*p).Vertex.Point;
+	let call_result_3 = bsdf_Emission(&hit_copy_2, &point_copy_3);
+	*met = light_Sample((*p).Vertex.Point.Position, table_None, (*p).Vertex.Point.Normal, 0.0f, call_result_3);
 	let index = (*p).Hit.Object;
 	let object = scene_Geometry_Objects() + (index * 10u);
 	if tables_Object_FirstLight(object) != table_None {
@@ -6099,6 +6077,32 @@ fn path_beginGather(p: ptr<function, path_Path>) {
 	}
 	(*p).Gather.Pending = (*p).Gather.Kinds;
 	(*p).Stage = path_gathering;
+}
+
+fn path_beginOnSurface(p: ptr<function, path_Path>, crossing: u32) {
+	(*p).Vertex.Kind = path_onSurface;
+	(*p).Vertex.Dimmed = 0.0f;
+	if (crossing == nest_Surface) && ((*p).StartDimmed > 0.0f) {
+		(*p).Vertex.Dimmed = path_diffuseDepth(nest_Stack_Top((*p).Inside), (*p).Vertex.Point.Position);
+	}
+	var s_copy = (*p).Inside;
+	let call_result = nest_IOR(&s_copy);
+	var s_copy_2 = (*p).Vertex.Beyond;
+	let call_result_2 = nest_IOR(&s_copy_2);
+	let here = call_result;
+	let beyond = call_result_2;
+	var hit_copy = (*p).Hit;
+	var point_copy = (*p).Vertex.Point;
+	var s_copy_3 = (*p).Vertex.Surface;
+	bsdf_Build(&hit_copy, &point_copy, -(*p).Ray.Direction, here, beyond, (*p).SmoothRun >= path_flatAfter, &s_copy_3);
+	(*p).Vertex.Surface = s_copy_3;
+	var chance = 0.0f;
+	var s_copy_4 = (*p).Vertex.Surface;
+	let call_result_3 = bsdf_Spread(&s_copy_4);
+	if call_result_3 && ((*p).Bounces < scene_Job_MaxBounces()) {
+		chance = 1.0f;
+	}
+	path_beginVertex(p, chance);
 }
 
 fn path_beginShadow(p: ptr<function, path_Path>, root: ptr<function, manifold_Root>, value: vec3<f32>) {
@@ -8828,23 +8832,26 @@ fn preview_meanKept(depth: f32, kept: f32) -> f32 {
 fn preview_meet(ray: ptr<function, geometry_Ray>, hit: ptr<function, geometry_Hit>, here: ptr<function, nest_Stack>, d: ptr<function, preview_draws>, seen: ptr<function, preview_sight>) -> bool {
 	var point = geometry_Point();
 	var beyond = nest_Stack();
-	let call_result = nest_Cross(ray, hit, &point, here, &beyond);
-	if call_result == nest_Ignored {
-		let call_result_2 = geometry_Leave(&point, (*ray).Direction);
-		let value = beyond;
-		*here = value;
-		(*ray).Origin = call_result_2;
-		return true;
-	}
+	var f = texture_Finish();
+	let crossing = nest_Cross(ray, hit, &point, here, &beyond);
 	let view = scene_Preview_View();
 	let toViewer = -(*ray).Direction;
-	let call_result_3 = nest_IOR(here);
-	let call_result_4 = nest_IOR(&beyond);
-	let iorHere = call_result_3;
-	let iorBeyond = call_result_4;
-	var f = texture_Finish();
-	var s = bsdf_Surface();
 	texture_Read(hit, &point, &f);
+	if view == table_FullView {
+		(*seen).Surface = (*seen).Surface + ((*seen).Passed * f.Emission) * f.Alpha;
+	}
+	if crossing == nest_Ignored {
+		let call_result = geometry_Leave(&point, (*ray).Direction);
+		let value = beyond;
+		*here = value;
+		(*ray).Origin = call_result;
+		return true;
+	}
+	let call_result_2 = nest_IOR(here);
+	let call_result_3 = nest_IOR(&beyond);
+	let iorHere = call_result_2;
+	let iorBeyond = call_result_3;
+	var s = bsdf_Surface();
 	bsdf_Dress(&point, &f, toViewer, iorHere, iorBeyond, false, &s);
 	let visible = ((s.Flags & table_Lambert) != 0u) || (s.Opacity > 0.0f);
 	let next = preview_onward(&s, toViewer);
@@ -8856,17 +8863,14 @@ fn preview_meet(ray: ptr<function, geometry_Ray>, hit: ptr<function, geometry_Hi
 		color = f.Masks;
 	} else {
 		var lit = preview_layers();
-		let call_result_5 = geometry_Leave(&point, s.Face);
-		preview_shade(&s, call_result_5, toViewer, *here, d, &lit);
+		let call_result_4 = geometry_Leave(&point, s.Face);
+		preview_shade(&s, call_result_4, toViewer, *here, d, &lit);
 		if (view != table_CoatView) && (!next.Mirror) {
 			color = lit.Base;
 		}
 		if view != table_BaseView {
 			color = color + lit.Coat;
 		}
-	}
-	if view == table_FullView {
-		color = color + f.Emission * f.Alpha;
 	}
 	(*seen).Surface = (*seen).Surface + ((*seen).Passed * color);
 	if vec_V3_IsZero(next.Weight) || (visible && (view > table_MediumView)) {
@@ -8879,9 +8883,9 @@ fn preview_meet(ray: ptr<function, geometry_Ray>, hit: ptr<function, geometry_Hi
 			(*seen).Passed = (*seen).Passed * ((iorHere * iorHere) / (iorBeyond * iorBeyond));
 		}
 	}
-	let call_result_6 = geometry_Leave(&point, next.Direction);
+	let call_result_5 = geometry_Leave(&point, next.Direction);
 	let value_2 = next.Direction;
-	(*ray).Origin = call_result_6;
+	(*ray).Origin = call_result_5;
 	(*ray).Direction = value_2;
 	return true;
 }
