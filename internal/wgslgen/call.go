@@ -45,6 +45,10 @@ func (f *function) call(e *ast.CallExpr) (string, *instance) {
 	var callee *instance
 	if template, intrinsic := directive(f.declaration(target).Doc, "expr"); intrinsic {
 		value = f.expand(template, arguments)
+		if target.Signature().Results().Len() == 0 {
+			f.emit("%s;", value)
+			value = ""
+		}
 	} else {
 		value, callee = f.invoke(target, arguments)
 	}

@@ -44,8 +44,9 @@ type tuning struct {
 }
 
 var (
-	hardwareTuning = tuning{groupSize: 64, slots: 1 << 17, mostSteps: 4096}
-	softwareTuning = tuning{groupSize: 64, slots: 1 << 10, mostSteps: 16}
+	// One group fills a multiprocessor, so that all its lanes want the same code. A larger one leaves each too few registers.
+	hardwareTuning = tuning{groupSize: 384, slots: 384 * 384, mostSteps: 4096}
+	softwareTuning = tuning{groupSize: 16, slots: 1 << 10, mostSteps: 16}
 )
 
 // itemsPerSlot sizes a batch so that its tail, when slots fall idle, is a small part of it.
@@ -55,6 +56,9 @@ func newDevice(adapter *wgpu.Adapter) (*Device, error) {
 	d := &Device{adapter: describe(adapter), tuning: hardwareTuning, pipelines: map[table.Features]*wgpu.ComputePipeline{}}
 	if d.adapter.Software {
 		d.tuning = softwareTuning
+	}
+	for d.tuning.groupSize > adapter.GetLimits().Limits.MaxComputeWorkgroupSizeX {
+		d.tuning.groupSize /= 2
 	}
 	var err error
 	if d.connection, err = connect(adapter); err != nil {

@@ -3572,6 +3572,8 @@ fn manifold_mismatch(half: vec3<f32>, normal: vec3<f32>) -> vec2<f32> {
 	return vec2<f32>((half.x * normal.z) - (half.z * normal.x), (half.y * normal.z) - (half.z * normal.y));
 }
 
+const manifold_mostListed = 24u;
+
 fn manifold_near(a: vec3<f32>, b: vec3<f32>, gap: f32) -> bool {
 	let apart = a - b;
 	return dot(apart, apart) <= (gap * gap);
@@ -4138,64 +4140,76 @@ fn manifold_walk(root: u32, q: ptr<function, manifold_query>, rng: ptr<function,
 	var placement = 0u;
 	var branch = root;
 	loop {
+		if !(branch != table_None) {
+			break;
+		}
+		if (depth <= placedAt) && (placedAt > 0u) {
+			(*q).From = from_;
+			(*q).Light = light;
+			placedAt = 0u;
+		}
+		if (branch >> 30u) == 1u {
+			let value = branch & table_BranchIndex;
+			let value_2 = depth;
+			placement = value;
+			placedAt = value_2;
+			let index = placement;
+			branch = manifold_enter(scene_Refractors_Placements() + (index * 4u), q);
+		}
+		var count = 0u;
+		var boost = 1.0f;
+		var listing = true;
 		loop {
-			if !((branch < table_BranchFacet) || (branch == table_None)) {
+			if !listing {
 				break;
 			}
-			if branch == table_None {
-				loop {
-					if !((depth > 0u) && ((manifold_walk_stack[depth - 1u] & 255u) == 0u)) {
-						break;
-					}
-					depth -= 1u;
-				}
-				if depth == 0u {
-					return;
-				}
-				if depth <= placedAt {
-					(*q).From = from_;
-					(*q).Light = light;
-					placedAt = 0u;
-				}
-				let entry = manifold_walk_stack[depth - 1u];
-				manifold_walk_stack[depth - 1u] = entry & (entry - 1u);
-				branch = nodes_RefractorNode_Branches(scene_Refractors_Nodes() + ((entry >> 11u) * 16u), countTrailingZeros(entry) & 7u);
-			} else if branch >= table_BranchPlacement {
-				let value = branch & table_BranchIndex;
-				let value_2 = depth;
-				placement = value;
-				placedAt = value_2;
-				let index = placement;
-				branch = manifold_enter(scene_Refractors_Placements() + (index * 4u), q);
-			} else {
-				var entry_2 = manifold_admittedEach(branch, q);
+			if branch < table_BranchPlacement {
+				var entry = manifold_admittedEach(branch, q);
 				(*kept).Nodes += 1u;
-				if ((*kept).Nodes > manifold_nodeBudget) && ((entry_2 & (entry_2 - 1u)) != 0u) {
+				if ((*kept).Nodes > manifold_nodeBudget) && ((entry & (entry - 1u)) != 0u) {
 					let call_result = random_Stream_Next(rng);
-					entry_2 = manifold_thin(entry_2, 1u + ((*kept).Nodes / manifold_nodeBudget), call_result);
+					entry = manifold_thin(entry, 1u + ((*kept).Nodes / manifold_nodeBudget), call_result);
 				}
-				manifold_walk_stack[depth] = (branch << 11u) | entry_2;
+				manifold_walk_stack[depth] = (branch << 11u) | entry;
 				depth += 1u;
-				branch = table_None;
+			} else {
+				let index_2 = count;
+				let index_3 = count + 1u;
+				let value_3 = branch & table_BranchIndex;
+				let value_4 = (branch & table_BranchIndex) + 1u;
+				manifold_walk_listed[index_2] = value_3;
+				manifold_walk_listed[index_3] = value_4;
+				count += 1u + ((branch >> 30u) & 1u);
+				var i = 0u;
+				for (; (i < depth) && ((*kept).Nodes > manifold_nodeBudget); i += 1u) {
+					boost *= f32(1u + ((manifold_walk_stack[i] >> 8u) & 7u));
+				}
 			}
-		}
-		var boost = 1.0f;
-		if (*kept).Nodes > manifold_nodeBudget {
-			let limit = depth;
-			for (var i = 0u; i < limit; i++) {
-				boost *= f32(1u + ((manifold_walk_stack[i] >> 8u) & 7u));
+			loop {
+				if !((depth > 0u) && ((manifold_walk_stack[depth - 1u] & 255u) == 0u)) {
+					break;
+				}
+				depth -= 1u;
 			}
+			branch = table_None;
+			if depth > 0u {
+				let entry_2 = manifold_walk_stack[depth - 1u];
+				manifold_walk_stack[depth - 1u] = entry_2 & (entry_2 - 1u);
+				branch = nodes_RefractorNode_Branches(scene_Refractors_Nodes() + ((entry_2 >> 11u) * 16u), countTrailingZeros(entry_2) & 7u);
+			}
+			listing = (depth > placedAt) && ((branch >> 30u) != 1u) && ((count + 2u) <= manifold_mostListed) && ((count == 0u) || ((*kept).Nodes < manifold_nodeBudget));
 		}
-		let first = branch & table_BranchIndex;
-		let limit_2 = 1u + ((branch >> 30u) & 1u);
-		for (var i_2 = 0u; i_2 < limit_2; i_2++) {
-			let index_2 = first + i_2;
-			let index_3 = placement;
-			manifold_solve(scene_Refractors_Facets() + (index_2 * 6u), scene_Refractors_Placements() + (index_3 * 4u), q, boost, rng, kept, counters);
+		let limit = count;
+		for (var i_2 = 0u; i_2 < limit; i_2++) {
+			let index_4 = i_2;
+			let index_5 = manifold_walk_listed[index_4];
+			let index_6 = placement;
+			manifold_solve(scene_Refractors_Facets() + (index_5 * 6u), scene_Refractors_Placements() + (index_6 * 4u), q, boost, rng, kept, counters);
 		}
-		branch = table_None;
 	}
 }
+
+var<private> manifold_walk_listed: array<u32, 24>;
 
 var<private> manifold_walk_stack: array<u32, 20>;
 
@@ -5882,30 +5896,27 @@ const path_Path_words = 180u;
 
 fn path_Step(p: ptr<function, path_Path>, counters: ptr<function, table_Counters>) {
 	if feature_Survey {
-		path_survey(p, counters);
+		if path_Busy(p) {
+			path_survey(p, counters);
+		}
 		return;
 	}
-	if (*p).Stage == path_connecting {
-		path_connect(p, counters);
-	}
-	if ((*p).Stage == path_shadowing) || (feature_Gathering && ((*p).Stage == path_approaching)) {
-		path_traceLeg(p, counters);
-	}
+	path_illuminate(p, counters);
 	if (*p).Stage == path_leaving {
 		path_leave(p);
 	}
+	workgroupBarrier();
 	if (*p).Stage == path_ending {
 		path_end(p, counters);
 	}
 	if (*p).Stage == path_starting {
 		path_start(p, counters);
 	}
+	workgroupBarrier();
 	if (*p).Stage == path_casting {
 		path_cast(p, counters);
 	}
-	if feature_Gathering && ((*p).Stage == path_gathering) {
-		path_gatherNext(p);
-	}
+	workgroupBarrier();
 	if (*p).Stage == path_flying {
 		path_fly(p, counters);
 	}
@@ -5935,7 +5946,15 @@ fn path_aimAt(p: ptr<function, path_Path>, index: u32, chance: f32, purpose: u32
 	if vec_V3_IsZero((*p).Vertex.Light.Value) {
 		return;
 	}
-	(*p).Vertex.Pending |= path_byStraight;
+	let call_result = path_isTwoSided(p);
+	var logical_or = true;
+	if !call_result {
+		var inside_copy = (*p).Inside;
+		logical_or = path_mayGoStraight(index, &inside_copy);
+	}
+	if logical_or {
+		(*p).Vertex.Pending |= path_byStraight;
+	}
 	var logical_and = false;
 	if feature_Refraction {
 		var s_copy_2 = (*p).Vertex.Light;
@@ -5943,13 +5962,13 @@ fn path_aimAt(p: ptr<function, path_Path>, index: u32, chance: f32, purpose: u32
 	}
 	if logical_and {
 		(*p).Vertex.Pending |= 10u;
-		let call_result = path_isTwoSided(p);
+		let call_result_2 = path_isTwoSided(p);
 		var logical_and_2 = false;
-		if call_result {
+		if call_result_2 {
 			var s_copy_3 = (*p).Random;
-			let call_result_2 = random_Stream_Next(&s_copy_3);
+			let call_result_3 = random_Stream_Next(&s_copy_3);
 			(*p).Random = s_copy_3;
-			logical_and_2 = call_result_2 < 0.5f;
+			logical_and_2 = call_result_3 < 0.5f;
 		}
 		(*p).Vertex.Through = logical_and_2;
 	}
@@ -6031,6 +6050,15 @@ fn path_arrive(p: ptr<function, path_Path>, met: ptr<function, light_Sample>, co
 		}
 	}
 	return true;
+}
+
+fn path_awaitsSearch(p: ptr<function, path_Path>) -> bool {
+	var logical_and = false;
+	if feature_Refraction && ((*p).Stage == path_connecting) {
+		let call_result = path_nextWay(p);
+		logical_and = call_result == path_bySearch;
+	}
+	return logical_and;
 }
 
 fn path_beginGather(p: ptr<function, path_Path>) {
@@ -6306,28 +6334,17 @@ fn path_collectBaked(p: ptr<function, path_Path>, value: vec3<f32>) {
 }
 
 fn path_connect(p: ptr<function, path_Path>, counters: ptr<function, table_Counters>) {
-	loop {
-		if !((*p).Vertex.Pending != 0u) {
-			break;
-		}
-		if ((*p).Vertex.Pending & path_ways) == 0u {
-			path_drawLight(p);
-			if ((*p).Vertex.Pending & path_ways) == 0u {
-				continue;
-			}
-		}
-		var root = manifold_Root();
-		let call_result = path_findRoot(p, &root, counters);
-		var logical_and = false;
-		if call_result {
-			logical_and = path_launch(p, &root);
-		}
-		if logical_and {
-			(*p).Stage = path_shadowing;
-			return;
-		}
+	var root = manifold_Root();
+	let call_result = path_findRoot(p, &root, counters);
+	var logical_and = false;
+	if call_result {
+		logical_and = path_launch(p, &root);
 	}
-	path_resume(p);
+	if logical_and {
+		(*p).Stage = path_shadowing;
+	} else {
+		path_resume(p);
+	}
 }
 
 const path_connecting = 5u;
@@ -6472,7 +6489,7 @@ const path_endlessFog = 30.0f;
 const path_faint = 0.05f;
 
 fn path_findRoot(p: ptr<function, path_Path>, root: ptr<function, manifold_Root>, counters: ptr<function, table_Counters>) -> bool {
-	let way = (*p).Vertex.Pending & (0u - (*p).Vertex.Pending);
+	let way = path_nextWay(p);
 	(*p).Vertex.Pending &= ~way;
 	if (!feature_Refraction) || (way == path_byStraight) {
 		var s_copy = (*p).Vertex.Light;
@@ -6796,6 +6813,33 @@ const path_highestFloor = 0.5f;
 
 const path_idle = 0u;
 
+fn path_illuminate(p: ptr<function, path_Path>, counters: ptr<function, table_Counters>) {
+	var held = false;
+	for (var round_ = 0i; round_ < 6i; round_++) {
+		let share = group_share(((*p).Stage >= path_gathering) && ((*p).Stage <= path_shadowing) && (!held));
+		if (share == 0.0f) || ((round_ > 0i) && (share < path_stragglers)) {
+			return;
+		}
+		if feature_Gathering && ((*p).Stage == path_gathering) {
+			path_gatherNext(p);
+		}
+		if ((*p).Stage == path_connecting) && (((*p).Vertex.Pending & path_ways) == 0u) {
+			path_drawLight(p);
+			path_resume(p);
+		}
+		let searches = path_isTimeToSearch(p);
+		let call_result = path_awaitsSearch(p);
+		held = call_result && (!searches);
+		if ((*p).Stage == path_connecting) && (((*p).Vertex.Pending & path_ways) != 0u) && (!held) {
+			path_connect(p, counters);
+		}
+		workgroupBarrier();
+		if ((*p).Stage == path_shadowing) || (feature_Gathering && ((*p).Stage == path_approaching)) {
+			path_traceLeg(p, counters);
+		}
+	}
+}
+
 const path_inMedium = 5u;
 
 fn path_isAtStart(p: ptr<function, path_Path>) -> bool {
@@ -6813,6 +6857,18 @@ fn path_isFinite(solid: u32) -> bool {
 fn path_isThrough(p: ptr<function, path_Path>, direction: vec3<f32>) -> bool {
 	let normal = (*p).Vertex.Point.Normal;
 	return ((*p).Vertex.Kind == path_onSurface) && ((dot(normal, direction) > 0.0f) == (dot(normal, (*p).Ray.Direction) > 0.0f));
+}
+
+fn path_isTimeToSearch(p: ptr<function, path_Path>) -> bool {
+	if !feature_Refraction {
+		workgroupBarrier();
+		return false;
+	}
+	let call_result = path_awaitsSearch(p);
+	let waiting = group_share(call_result);
+	let call_result_2 = path_Busy(p);
+	let busy = group_share(call_result_2);
+	return waiting >= (0.6f * busy);
 }
 
 fn path_isTwoSided(p: ptr<function, path_Path>) -> bool {
@@ -7143,6 +7199,10 @@ fn path_nextSample(p: ptr<function, path_Path>) {
 	if (*p).Sample == work_Batch_Samples() {
 		(*p).Stage = path_idle;
 	}
+}
+
+fn path_nextWay(p: ptr<function, path_Path>) -> u32 {
+	return (*p).Vertex.Pending & (0u - (*p).Vertex.Pending);
 }
 
 fn path_noteArrival(p: ptr<function, path_Path>, direction: vec3<f32>) {
@@ -7569,6 +7629,8 @@ fn path_stopsShadows(object: u32) -> bool {
 	}
 	return logical_or;
 }
+
+const path_stragglers = 0.25f;
 
 const path_straight = 0u;
 
@@ -10365,8 +10427,6 @@ const table_BlurRows = 24.0f;
 const table_BlurRows_2 = 24u;
 
 const table_Boundary = 4u;
-
-const table_BranchFacet = 0x80000000u;
 
 const table_BranchIndex = 0x3fffffffu;
 

@@ -20,6 +20,21 @@ struct Dispatch {
 
 @group(0) @binding(9) var<storage, read_write> dispatch: Dispatch;
 
+var<workgroup> votes: atomic<u32>;
+var<private> votes_seen: u32;
+
+// group_share is group.Share. The count only grows, which saves the barrier that clearing it would need.
+fn group_share(condition: bool) -> f32 {
+	if condition {
+		atomicAdd(&votes, 1u);
+	}
+	workgroupBarrier();
+	let fresh = atomicLoad(&votes) - votes_seen;
+	workgroupBarrier();
+	votes_seen += fresh;
+	return f32(fresh) * (1.0 / f32(group_size));
+}
+
 // item_for deals out runs of items from all bands in turn. The result may lie past the last item.
 fn item_for(ticket: u32) -> u32 {
 	let run = ticket / run_length;
@@ -66,20 +81,20 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
 	}
 	var counters: table_Counters;
 	let steps = dispatch.steps;
+	var drained = false;
 	for (var i = 0u; i < steps; i++) {
-		if !path_Busy(&path) {
+		if !drained && !path_Busy(&path) {
 			let ticket = atomicAdd(&dispatch.tickets, 1u);
-			if ticket >= tickets {
-				break;
-			}
 			let item = item_for(ticket);
-			if item < dispatch.items {
+			drained = ticket >= tickets;
+			if !drained && item < dispatch.items {
 				path_Assign(&path, item);
 			}
 		}
-		if path_Busy(&path) {
-			path_Step(&path, &counters);
+		if group_share(!drained) == 0.0 {
+			break;
 		}
+		path_Step(&path, &counters);
 	}
 	let busy = path_Busy(&path);
 	dispatch.quads[slot] = vec4(u32(busy));

@@ -10,6 +10,9 @@ import (
 // follows every third, and so on, from a random start, and boosts what it finds to make up for the rest.
 const nodeBudget = 192
 
+// mostListed is how many facets a search finds before it solves them.
+const mostListed = 24
+
 // An entry of the walk's stack is a node's index, its stride less one, and a bit for each branch left to follow.
 const (
 	strideShift = 8
@@ -52,31 +55,26 @@ func Search(sc *table.Scene, from, normal vec.V3, iorHere float32, target Target
 }
 
 // walk gathers the roots under a branch. It changes the ends of the query.
+//
+// Facets are listed as they are found and solved afterward, so that neighbours on a GPU do each of the two together.
 func walk(sc *table.Scene, root uint32, q *query, rng *random.Stream, kept *harvest, counters *table.Counters) {
 	from, light := q.From, q.Light
 	var stack [table.RefractorDepth]uint32 //wgsl:scratch
+	var listed [mostListed]uint32          //wgsl:scratch
 	var depth, placedAt, placement uint32  // entries from placedAt on are in the space of placement
 	branch := root
-	for {
-		// Neighbours on a GPU leave this inner loop together, and so solve their facets together.
-		for branch < table.BranchFacet || branch == table.None {
-			if branch == table.None {
-				for depth > 0 && stack[depth-1]&0xff == 0 {
-					depth--
-				}
-				if depth == 0 {
-					return
-				}
-				if depth <= placedAt {
-					q.From, q.Light, placedAt = from, light, 0
-				}
-				entry := stack[depth-1]
-				stack[depth-1] = entry & (entry - 1)
-				branch = sc.Refractors.Nodes[entry>>nodeShift].Branches[vec.TrailingZeros(entry)&7]
-			} else if branch >= table.BranchPlacement {
-				placement, placedAt = branch&table.BranchIndex, depth
-				branch = enter(&sc.Refractors.Placements[placement], q)
-			} else {
+	for branch != table.None {
+		if depth <= placedAt && placedAt > 0 {
+			q.From, q.Light, placedAt = from, light, 0
+		}
+		if branch>>30 == table.BranchPlacement>>30 {
+			placement, placedAt = branch&table.BranchIndex, depth
+			branch = enter(&sc.Refractors.Placements[placement], q)
+		}
+		// The facets of one list share their placement and their boost.
+		count, boost := uint32(0), float32(1)
+		for listing := true; listing; {
+			if branch < table.BranchPlacement {
 				entry := admitted(sc, branch, q)
 				kept.Nodes++
 				if kept.Nodes > nodeBudget && entry&(entry-1) != 0 {
@@ -84,20 +82,27 @@ func walk(sc *table.Scene, root uint32, q *query, rng *random.Stream, kept *harv
 				}
 				stack[depth] = branch<<nodeShift | entry
 				depth++
-				branch = table.None
+			} else {
+				listed[count], listed[count+1] = branch&table.BranchIndex, branch&table.BranchIndex+1
+				count += 1 + branch>>30&1
+				for i := uint32(0); i < depth && kept.Nodes > nodeBudget; i++ {
+					boost *= float32(1 + stack[i]>>strideShift&7)
+				}
 			}
-		}
-		boost := float32(1)
-		if kept.Nodes > nodeBudget {
-			for i := range depth {
-				boost *= float32(1 + stack[i]>>strideShift&7)
+			for depth > 0 && stack[depth-1]&0xff == 0 {
+				depth--
 			}
+			branch = table.None
+			if depth > 0 {
+				entry := stack[depth-1]
+				stack[depth-1] = entry & (entry - 1)
+				branch = sc.Refractors.Nodes[entry>>nodeShift].Branches[vec.TrailingZeros(entry)&7]
+			}
+			listing = depth > placedAt && branch>>30 != table.BranchPlacement>>30 && count+2 <= mostListed && (count == 0 || kept.Nodes < nodeBudget)
 		}
-		first := branch & table.BranchIndex
-		for i := range 1 + branch>>30&1 {
-			solve(&sc.Refractors.Facets[first+i], &sc.Refractors.Placements[placement], q, boost, rng, kept, counters)
+		for i := range count {
+			solve(&sc.Refractors.Facets[listed[i]], &sc.Refractors.Placements[placement], q, boost, rng, kept, counters)
 		}
-		branch = table.None
 	}
 }
 

@@ -66,24 +66,18 @@ func resume(p *Path) {
 	}
 }
 
-// connect works through what is pending at the vertex until it has a connection worth tracing.
+// connect tries the next pending way to the light, and starts its shadow if it finds a path worth tracing.
 func connect(sc *table.Scene, p *Path, counters *table.Counters) {
-	v := &p.Vertex
-	for v.Pending != 0 {
-		if v.Pending&ways == 0 {
-			drawLight(sc, p)
-			if v.Pending&ways == 0 {
-				continue
-			}
-		}
-		var root manifold.Root
-		if findRoot(sc, p, &root, counters) && launch(sc, p, &root) {
-			p.Stage = shadowing
-			return
-		}
+	var root manifold.Root
+	if findRoot(sc, p, &root, counters) && launch(sc, p, &root) {
+		p.Stage = shadowing
+	} else {
+		resume(p)
 	}
-	resume(p)
 }
+
+// nextWay returns the lowest pending bit.
+func nextWay(p *Path) uint32 { return p.Vertex.Pending & (0 - p.Vertex.Pending) }
 
 func drawLight(sc *table.Scene, p *Path) {
 	v := &p.Vertex
@@ -138,7 +132,9 @@ func aimAt(sc *table.Scene, p *Path, index uint32, chance float32, purpose uint3
 	if v.Light.Value.IsZero() {
 		return
 	}
-	v.Pending |= byStraight
+	if isTwoSided(p) || mayGoStraight(sc, index, &p.Inside) {
+		v.Pending |= byStraight
+	}
 	if sc.Features.Refraction && mayBend(sc, &v.Light, v.Point.Position) {
 		v.Pending |= bySearch | byChain
 		v.Through = isTwoSided(p) && p.Random.Next() < 0.5
@@ -207,7 +203,7 @@ func bendingSide(p *Path) vec.V3 {
 // findRoot takes the next pending way to the light, and reports whether there is a path along it.
 func findRoot(sc *table.Scene, p *Path, root *manifold.Root, counters *table.Counters) bool {
 	v := &p.Vertex
-	way := v.Pending & (0 - v.Pending)
+	way := nextWay(p)
 	v.Pending &^= way
 	if !sc.Features.Refraction || way == byStraight {
 		direction, _ := toward(sc, &v.Light, v.Point.Position)
