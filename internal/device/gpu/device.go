@@ -17,6 +17,8 @@ import (
 var (
 	//go:embed kernel.wgsl
 	kernelSource string
+	//go:embed group.wgsl
+	groupSource string
 	//go:embed trace.wgsl
 	traceSource string
 	//go:embed preview.wgsl
@@ -34,6 +36,7 @@ type Device struct {
 	features table.Features
 	job      table.Job
 	pace     uint32 // the steps, or the preview's tiles, that a dispatch has time for; zero if not known
+	effort   uint64
 }
 
 // tuning is how a kind of adapter is kept busy.
@@ -92,10 +95,12 @@ func (d *Device) Load(ctx context.Context, sc *table.Scene) error {
 		}
 		d.pipelines[sc.Features] = pipeline
 	}
-	if sent > 0 || pipeline != before {
-		d.pace = 0 // More than the view has changed, so what was timed says nothing.
+	// What was timed says nothing of another scene. But each frame of an animated preview costs about what the last did.
+	effort := previewEffort(sc)
+	if pipeline != before || effort != d.effort || sent > 0 && !sc.Features.Preview {
+		d.pace = 0
 	}
-	d.pipeline, d.features, d.job = pipeline, sc.Features, sc.Job
+	d.pipeline, d.features, d.job, d.effort = pipeline, sc.Features, sc.Job, effort
 	return nil
 }
 
@@ -111,9 +116,9 @@ func (d *Device) build(sc *table.Scene) (*wgpu.ComputePipeline, error) {
 	if err := d.begin(&table.Work{}, quadBytes); err != nil {
 		return nil, err
 	}
-	constants := fmt.Sprintf("const group_size = %du;\nconst bands = %du;\nconst run_length = %du;\nconst tile_side = %du;\n",
-		d.tuning.groupSize, bands, runLength, tileSide)
-	pipeline, err := d.compile(constants+kernelSource+entry, sc, &table.Work{}, sc.Features)
+	constants := fmt.Sprintf("const group_size = %du;\nconst bands = %du;\nconst run_length = %du;\nconst tile_width = %du;\n",
+		d.tuning.groupSize, bands, runLength, tileWidth)
+	pipeline, err := d.compile(constants+kernelSource+groupSource+entry, sc, &table.Work{}, sc.Features)
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot compile the kernel: %w", d.adapter.Name, err)
 	}

@@ -8833,6 +8833,24 @@ struct preview_layers {
 
 const preview_leastRoughness = 0.06f;
 
+fn preview_look(ray: ptr<function, geometry_Ray>, hit: ptr<function, geometry_Hit>, here: nest_Stack, d: ptr<function, preview_draws>, seen: ptr<function, preview_sight>) {
+	geometry_Cast(ray, false, hit);
+	(*d).Rays += 1u;
+	if (*hit).Object == table_None {
+		(*hit).T = vec_Far;
+	}
+	if feature_Lamps && (scene_Preview_View() == table_FullView) {
+		let call_result = nest_Stack_Top(here);
+		let call_result_2 = preview_lampsAlong(ray, (*hit).T, call_result);
+		let call_result_3 = (*seen).Passed * call_result_2;
+		let call_result_4 = (*seen).Surface + call_result_3;
+		(*seen).Surface = call_result_4;
+	}
+	if feature_Media && (scene_Preview_View() <= table_MediumView) {
+		preview_march(ray, (*hit).T, here, d, seen);
+	}
+}
+
 fn preview_march(ray: ptr<function, geometry_Ray>, end: f32, here: nest_Stack, d: ptr<function, preview_draws>, seen: ptr<function, preview_sight>) {
 	let last = min(end, preview_endless);
 	var from_ = 0.0f;
@@ -9053,33 +9071,28 @@ fn preview_radiance(ray: ptr<function, geometry_Ray>, d: ptr<function, preview_d
 	}
 	var seen = preview_sight(vec3<f32>(), vec3<f32>(), vec3<f32>(1.0f));
 	let heading = (*ray).Direction;
+	var going = true;
 	for (var counter = 0i; counter < preview_mostSurfaces; counter++) {
+		let share = group_share(going);
+		if share == 0.0f {
+			break;
+		}
 		var hit = geometry_Hit();
-		geometry_Cast(ray, false, &hit);
-		(*d).Rays += 1u;
-		if hit.Object == table_None {
-			hit.T = vec_Far;
+		if going {
+			preview_look(ray, &hit, here, d, &seen);
 		}
-		if feature_Lamps && (view == table_FullView) {
-			let call_result = nest_Stack_Top(here);
-			let call_result_2 = preview_lampsAlong(ray, hit.T, call_result);
-			let call_result_3 = seen.Passed * call_result_2;
-			let call_result_4 = seen.Surface + call_result_3;
-			seen.Surface = call_result_4;
-		}
-		if feature_Media && (view <= table_MediumView) {
-			preview_march(ray, hit.T, here, d, &seen);
-		}
-		if hit.Object == table_None {
+		workgroupBarrier();
+		if going && (hit.Object == table_None) {
 			if view == table_FullView {
 				seen.Surface = seen.Surface + (seen.Passed * preview_backdrop((*ray).Direction, dot((*ray).Direction, heading) > 0.999999f));
 			}
-			break;
+			going = false;
 		}
-		let call_result_5 = preview_meet(ray, &hit, &here, d, &seen);
-		if !call_result_5 {
-			break;
+		var logical_and = false;
+		if going {
+			logical_and = preview_meet(ray, &hit, &here, d, &seen);
 		}
+		going = logical_and;
 	}
 	if view == table_MediumView {
 		return seen.Medium;

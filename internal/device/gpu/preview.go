@@ -7,11 +7,12 @@ import (
 	"context"
 
 	"github.com/tyndall-render/tyndall/internal/device/tally"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
 )
 
 const (
-	tileSide   = 8     // a workgroup is a square of pixels, whose rays stay together
-	firstTiles = 256   // in a dispatch, until one has been timed
+	tileWidth  = 8     // a workgroup is a tile of pixels, whose rays stay together
+	firstTiles = 128   // in a dispatch, until one has been timed
 	mostTiles  = 65535 // WebGPU's limit on workgroups
 )
 
@@ -23,10 +24,20 @@ type tileDispatch struct {
 	truncated    uint32
 }
 
+// previewEffort changes with whatever sets the work in a preview's pixel.
+func previewEffort(sc *table.Scene) uint64 {
+	effort := uint64(sc.Preview.Steps) + uint64(sc.Preview.View)<<16 + uint64(len(sc.Lights.List))<<24 + uint64(len(sc.Geometry.Triangles))<<32
+	for _, v := range sc.Media.Volumes {
+		effort += uint64(1+v.Steps) * uint64(1+v.LightSteps)
+	}
+	return effort
+}
+
 // preview runs the real-time model once for each item. It has no state to save, so a dispatch is bounded by its tiles.
 func (d *Device) preview(ctx context.Context, items uint32) (stats tally.Stats, err error) {
-	width := max(d.job.Camera.Width, tileSide)
-	tiles := roundUp(width, tileSide) / tileSide * (roundUp(items, width*tileSide) / (width * tileSide))
+	width := max(d.job.Camera.Width, tileWidth)
+	strip := width * (d.tuning.groupSize / tileWidth) // the items in a row of tiles
+	tiles := roundUp(width, tileWidth) / tileWidth * (roundUp(items, strip) / strip)
 	s := &tileDispatch{items: items, width: width, band: roundUp(tiles, bands) / bands}
 	for turns := s.band * bands; s.first < turns; {
 		if err := ctx.Err(); err != nil {

@@ -1,5 +1,5 @@
 // One dispatch of the real-time model: a workgroup is a tile, and an invocation one of its pixels.
-// The host declares tile_side and bands.
+// The host declares group_size, tile_width and bands.
 
 struct TileDispatch {
 	items: u32,
@@ -11,15 +11,16 @@ struct TileDispatch {
 
 @group(0) @binding(9) var<storage, read_write> dispatch: TileDispatch;
 
-@compute @workgroup_size(tile_side, tile_side)
-fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_id) within: vec3<u32>) {
+@compute @workgroup_size(group_size)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
 	let turn = dispatch.first + group.x;
 	let tile = (turn % bands) * dispatch.band + turn / bands;
-	let across = max(1u, (dispatch.width + tile_side - 1u) / tile_side);
-	let pixel = vec2(tile % across, tile / across) * tile_side + within.xy;
-	let item = pixel.y * dispatch.width + pixel.x;
-	if pixel.x < dispatch.width && item < dispatch.items {
-		preview_Pixel(item);
+	let across = max(1u, (dispatch.width + tile_width - 1u) / tile_width);
+	let corner = vec2(tile % across * tile_width, tile / across * (group_size / tile_width));
+	if corner.y * dispatch.width + corner.x < dispatch.items {
+		// A lane beyond the edge must keep in step too, so it repeats the nearest pixel.
+		let x = min(corner.x + lane % tile_width, dispatch.width - 1u);
+		preview_Pixel(min((corner.y + lane / tile_width) * dispatch.width + x, dispatch.items - 1u));
 	}
 	if !loops_run(dispatch.band) {
 		atomicStore(&dispatch.truncated, 1u);

@@ -20,21 +20,6 @@ struct Dispatch {
 
 @group(0) @binding(9) var<storage, read_write> dispatch: Dispatch;
 
-var<workgroup> votes: atomic<u32>;
-var<private> votes_seen: u32;
-
-// group_share is group.Share. The count only grows, which saves the barrier that clearing it would need.
-fn group_share(condition: bool) -> f32 {
-	if condition {
-		atomicAdd(&votes, 1u);
-	}
-	workgroupBarrier();
-	let fresh = atomicLoad(&votes) - votes_seen;
-	workgroupBarrier();
-	votes_seen += fresh;
-	return f32(fresh) * (1.0 / f32(group_size));
-}
-
 // item_for deals out runs of items from all bands in turn. The result may lie past the last item.
 fn item_for(ticket: u32) -> u32 {
 	let run = ticket / run_length;

@@ -7,6 +7,7 @@ package preview
 import (
 	"github.com/tyndall-render/tyndall/internal/kernel/bsdf"
 	"github.com/tyndall-render/tyndall/internal/kernel/geometry"
+	"github.com/tyndall-render/tyndall/internal/kernel/group"
 	"github.com/tyndall-render/tyndall/internal/kernel/light"
 	"github.com/tyndall-render/tyndall/internal/kernel/nest"
 	"github.com/tyndall-render/tyndall/internal/kernel/random"
@@ -33,7 +34,7 @@ type sight struct {
 	Passed  vec.V3 // the share of light from here that reaches the camera, the n^2 law included
 }
 
-// Pixel sums one item's samples, and writes its table.PreviewChannels sums.
+// Pixel sums one item's samples, and writes its table.PreviewChannels sums. All lanes of a group must call it together.
 func Pixel(sc *table.Scene, work *table.Work, item uint32) {
 	chunk := item / work.Batch.Targets
 	pixel := work.Batch.FirstTarget + item - chunk*work.Batch.Targets
@@ -63,33 +64,43 @@ func radiance(sc *table.Scene, ray *geometry.Ray, d *draws) vec.V3 {
 	}
 	seen := sight{Passed: vec.Splat(1)}
 	heading := ray.Direction
+	going := true
 	for range mostSurfaces {
+		if share := group.Share(going); share == 0 {
+			break
+		}
 		var hit geometry.Hit
-		geometry.Cast(sc, ray, false, &hit)
-		d.Rays++
-		if hit.Object == table.None {
-			hit.T = vec.Far
+		if going {
+			look(sc, ray, &hit, here, d, &seen)
 		}
-		if sc.Features.Lamps && view == table.FullView {
-			seen.Surface = seen.Surface.Add(seen.Passed.Mul(lampsAlong(sc, ray, hit.T, here.Top())))
-		}
-		if sc.Features.Media && view <= table.MediumView {
-			march(sc, ray, hit.T, here, d, &seen)
-		}
-		if hit.Object == table.None {
+		group.Wait()
+		if going && hit.Object == table.None {
 			if view == table.FullView {
 				seen.Surface = seen.Surface.Add(seen.Passed.Mul(backdrop(sc, ray.Direction, ray.Direction.Dot(heading) > 0.999999)))
 			}
-			break
+			going = false
 		}
-		if !meet(sc, ray, &hit, &here, d, &seen) {
-			break
-		}
+		going = going && meet(sc, ray, &hit, &here, d, &seen)
 	}
 	if view == table.MediumView {
 		return seen.Medium
 	}
 	return seen.Medium.Add(seen.Surface)
+}
+
+// look finds the end of a ray, and adds the lamps and the media before it.
+func look(sc *table.Scene, ray *geometry.Ray, hit *geometry.Hit, here nest.Stack, d *draws, seen *sight) {
+	geometry.Cast(sc, ray, false, hit)
+	d.Rays++
+	if hit.Object == table.None {
+		hit.T = vec.Far
+	}
+	if sc.Features.Lamps && sc.Preview.View == table.FullView {
+		seen.Surface = seen.Surface.Add(seen.Passed.Mul(lampsAlong(sc, ray, hit.T, here.Top())))
+	}
+	if sc.Features.Media && sc.Preview.View <= table.MediumView {
+		march(sc, ray, hit.T, here, d, seen)
+	}
 }
 
 // meet adds the light of the surface at a hit, and reports whether the ray goes on from there.
