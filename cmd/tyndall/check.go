@@ -1,9 +1,11 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,6 +17,7 @@ import (
 func newCheck() *cobra.Command {
 	var flags shared
 	var list bool
+	noise := 1.0
 	cmd := &cobra.Command{
 		Use:   "check [NAME]...",
 		Short: "Run the physical checks on this device",
@@ -33,10 +36,16 @@ NAME picks the checks whose names contain it.`,
 				_, err := fmt.Fprintln(cmd.OutOrStdout(), checkNames(checks))
 				return err
 			}
-			return runChecks(cmd, checks, &flags)
+			return runChecks(cmd, checks, noise, &flags)
 		},
 	}
 	flags.addDeviceChoice(cmd)
+	addParsed(cmd, "noise", "multiply the noise at which rows stop by `X`, from 0.1 to 10: a half takes four times as long (default 1)", func(text string) (err error) {
+		if noise, err = strconv.ParseFloat(text, 64); err != nil || !(noise >= 0.1 && noise <= 10) {
+			return errors.New("give a number from 0.1 to 10")
+		}
+		return nil
+	})
 	cmd.Flags().BoolVar(&list, "list", false, "print the checks' names, and run none")
 	return cmd
 }
@@ -64,7 +73,7 @@ func chooseChecks(names []string) ([]check.Check, error) {
 	}), nil
 }
 
-func runChecks(cmd *cobra.Command, checks []check.Check, flags *shared) error {
+func runChecks(cmd *cobra.Command, checks []check.Check, noise float64, flags *shared) error {
 	on, err := device.Open(flags.config.Device, flags.config.Threads)
 	if err != nil {
 		return usagef("%w", err)
@@ -75,7 +84,7 @@ func runChecks(cmd *cobra.Command, checks []check.Check, flags *shared) error {
 	}
 	total, failed := 0, 0
 	for _, c := range checks {
-		rows, err := c.Run(cmd.Context(), on)
+		rows, err := c.Run(cmd.Context(), on, noise)
 		if err != nil {
 			return fmt.Errorf("%s: %w", c.Name, err)
 		}

@@ -20,7 +20,7 @@ type Check struct {
 // All returns the checks in the order in which they are shown.
 func All() []Check {
 	return slices.Concat(samplerChecks(), lightChecks(), slabChecks(), furnaceChecks(), boundaryChecks(), extremeChecks(),
-		waterChecks(), oceanChecks(), techniqueChecks(), combinationChecks(), volumeChecks(), previewChecks())
+		waterChecks(), oceanChecks(), techniqueChecks(), combinationChecks(), volumeChecks(), bakeChecks(), previewChecks())
 }
 
 // sigmas is how many standard errors of noise a row is granted.
@@ -58,9 +58,10 @@ func (r Row) String() string {
 	return fmt.Sprintf("%s: expected %.6g, measured %.6g, error %+.3f%% ± %.3f%% from %d paths", r.Name, r.Expected, r.Measured, 100*r.Deviation(), 100*r.Noise(), r.Paths)
 }
 
-// Run runs the check on a device. A non-finite sample or a cut path adds a row that fails.
-func (c Check) Run(ctx context.Context, on device.Device) ([]Row, error) {
-	l := &lab{ctx: ctx, device: on}
+// Run runs the check on a device. Noise multiplies the standard error at which each traced row stops: a half takes
+// four times as long. A non-finite sample or a cut path adds a row that fails.
+func (c Check) Run(ctx context.Context, on device.Device, noise float64) ([]Row, error) {
+	l := &lab{ctx: ctx, device: on, noise: noise}
 	c.run(l)
 	if l.stats.NonFinite > 0 {
 		l.rows = append(l.rows, Row{Name: "non-finite samples", Measured: float64(l.stats.NonFinite)})

@@ -6,11 +6,11 @@ import (
 	"github.com/tyndall-render/tyndall/internal/device"
 )
 
-func runAll(t *testing.T, on device.Device) {
+func runAll(t *testing.T, on device.Device, noise float64) {
 	defer on.Close()
 	for _, c := range All() {
 		t.Run(c.Name, func(t *testing.T) {
-			rows, err := c.Run(t.Context(), on)
+			rows, err := c.Run(t.Context(), on, noise)
 			if err != nil || len(rows) == 0 {
 				t.Fatalf("%d rows, error %v", len(rows), err)
 			}
@@ -30,7 +30,7 @@ func TestCPU(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	runAll(t, on)
+	runAll(t, on, 1)
 }
 
 func TestGPU(t *testing.T) {
@@ -38,7 +38,7 @@ func TestGPU(t *testing.T) {
 	if err != nil {
 		t.Skip(err)
 	}
-	runAll(t, on)
+	runAll(t, on, 4)
 }
 
 func TestRowsFailWhenWrongOrTooNoisy(t *testing.T) {

@@ -19,6 +19,7 @@ import (
 type lab struct {
 	ctx      context.Context
 	device   device.Device
+	noise    float64 // multiplies each row's limit on noise
 	compiler compile.Compiler
 	seed     uint32 // each row takes the next, so that rows are independent
 	stats    device.Stats
@@ -38,6 +39,13 @@ var (
 	costly = precision{allowance: 0.002, noise: 0.004}
 )
 
+func (l *lab) row(name string, expected, measured, stderr float64, p precision) Row {
+	return Row{Name: name, Expected: expected, Measured: measured, StdErr: stderr, Allowance: p.allowance, NoiseLimit: l.noise * p.noise}
+}
+
+// mostSamples is where a row stops, and fails for its noise.
+func (l *lab) mostSamples() int { return firstSamples * int(2048/min(1, l.noise*l.noise)) }
+
 // trial is a scene to be read: by its one sensor, or as the mean of its picture if it has none.
 type trial struct {
 	*scene.Scene
@@ -47,8 +55,7 @@ type trial struct {
 }
 
 const (
-	firstSamples = 128     // for each replica
-	mostSamples  = 1 << 18 // beyond this a row fails for its noise
+	firstSamples = 128 // for each replica
 	chunkSamples = 16
 	// A picture has as many pixels as a sensor has replicas. They are not alike, so its replicas are seeds.
 	pictureSide  = 8
@@ -99,25 +106,25 @@ func (l *lab) measure(name string, trials []trial, want scene.Color, p precision
 		}
 		excess := 0.0
 		for c, expected := range [3]float64{want.R, want.G, want.B} {
-			rows[c] = rowOf(tallies, c, expected, p)
-			excess = max(excess, rows[c].Noise()/p.noise)
+			rows[c] = l.rowOf(tallies, c, expected, p)
+			excess = max(excess, rows[c].Noise()/(l.noise*p.noise))
 		}
-		if excess <= 1 || samples >= mostSamples {
+		if excess <= 1 || samples >= l.mostSamples() {
 			l.record(name, rows)
 			break
 		}
 		// Aim a little past what seems enough, in whole strata.
-		samples = min(mostSamples, firstSamples*int(math.Ceil(float64(samples)*min(4, 1.2*excess*excess)/firstSamples)))
+		samples = min(l.mostSamples(), firstSamples*int(math.Ceil(float64(samples)*min(4, 1.2*excess*excess)/firstSamples)))
 	}
 	l.seed += pictureSeeds
 }
 
-func rowOf(tallies []tally, channel int, expected float64, p precision) Row {
+func (l *lab) rowOf(tallies []tally, channel int, expected float64, p precision) Row {
 	differences, samples := slices.Clone(tallies[0].sums[channel]), float64(tallies[0].samples)
 	if len(differences) == pictureSeeds {
 		samples *= table.Replicas
 	}
-	row := Row{Expected: expected, Measured: stat.Mean(differences, nil) / samples, Allowance: p.allowance, NoiseLimit: p.noise}
+	row := l.row("", expected, stat.Mean(differences, nil)/samples, 0, p)
 	row.Paths = int(samples) * len(differences) * len(tallies)
 	if len(tallies) == 2 {
 		row.Expected = stat.Mean(tallies[1].sums[channel], nil) / samples
@@ -144,14 +151,20 @@ func (l *lab) record(name string, rows [3]Row) {
 		}
 		return
 	}
+	worst := worstOf(rows[:])
+	worst.Name = name
+	l.rows = append(l.rows, worst)
+}
+
+// worstOf returns the first row that fails, or else the one that is furthest off.
+func worstOf(rows []Row) Row {
 	worst := rows[0]
 	for _, row := range rows[1:] {
 		if worst.Passed() && (!row.Passed() || math.Abs(row.Deviation()) > math.Abs(worst.Deviation())) {
 			worst = row
 		}
 	}
-	worst.Name = name
-	l.rows = append(l.rows, worst)
+	return worst
 }
 
 func (l *lab) compile(t trial) (*table.Scene, error) {

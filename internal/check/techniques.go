@@ -31,7 +31,7 @@ func checkBendsOnAndOff(l *lab) {
 		{"three: a window and water", stage(waves, layer(glass, 0.5, 0.6), sun(20, 25), irradiance(down, up))},
 		{"four: a tumbler", stage(ball(glass, up, 0.5), ball(solid(waterIOR, ranked(1, 0.1)), up, 0.4), sun(5, 25), irradiance(v(0, 0, 0), up))},
 		{"from a rough interface", stage(waves, box(frosted, down, v(1, 0.2, 1)), sun(20, 25), radiance(v(0, -1.5, 0), slant(10)))},
-		{"from a scattering", stage(ball(solid(waterIOR, cloudy(2, 0.9, 0.3)), v(0, 0, 0), 1), sun(40, 30), irradiance(v(0, -0.5, 0), down))},
+		{"from a scattering", stage(ocean(waterIOR, cloudy(1, 0.7, 0.7)), sun(10, 40), radiance(down, slant(-15)))},
 	} {
 		l.compareWithout(c.name, table.WithoutBends, c.scene, costly)
 	}
@@ -45,7 +45,7 @@ func checkTechniquesOnAndOff(l *lab) {
 	l.compareWithout("equiangular sampling", table.WithoutGathering, mist(bulb(v(0.5, 0.3, 1), 0.1), spot, panel(v(-1, 1, 0), down, 0.5)), costly)
 	l.compareWithout("forced scattering", table.WithoutGathering, mist(sun(30, 0.53)), paired)
 	turbid := &scene.Medium{Absorption: grey(0.2), Lobes: []scene.Lobe{{Scattering: scene.RGB(0.4, 0.5, 0.6), Phase: scene.FournierForand, Backscatter: 0.0183}}}
-	l.compareWithout("guiding toward the sun", table.WithoutGuiding, stage(ocean(waterIOR, turbid), sun(40, 5), irradiance(v(0, -3, 0), up)), costly)
+	l.compareWithout("guiding toward the sun", table.WithoutGuiding, stage(ocean(waterIOR, turbid), sun(10, 25), radiance(v(0, -2, 0), slant(-8))), costly)
 }
 
 // checkDevices holds the device to one CPU thread, which runs the kernel as the Go code that it is.

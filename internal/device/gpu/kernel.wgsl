@@ -7101,6 +7101,8 @@ fn path_lookThrough(surface: ptr<function, bsdf_Surface>, out: ptr<function, bsd
 	(*out).Kind = bsdf_Absorbed;
 }
 
+const path_manyBounces = 128u;
+
 fn path_margin(origin: vec3<f32>, distance: f32) -> f32 {
 	return path_wallMargin * ((((abs(origin.x) + abs(origin.y)) + abs(origin.z)) + distance) + 1e-12f);
 }
@@ -7732,6 +7734,7 @@ fn path_survives(p: ptr<function, path_Path>, kind: u32) -> bool {
 	let call_result = path_depth(p);
 	let events = f32(call_result);
 	var chance = min(1.0f, worth / min(path_highestFloor, scene_Job_Roulette() * (1.0f + ((events * events) / 8.0f))));
+	let bounced = (kind == bsdf_Scattered) && ((*p).Vertex.Kind == path_onSurface);
 	var logical_or = true;
 	if !path_hasDoubled((*p).Events, path_longPath) {
 		var logical_and = false;
@@ -7740,7 +7743,15 @@ fn path_survives(p: ptr<function, path_Path>, kind: u32) -> bool {
 		}
 		logical_or = logical_and;
 	}
-	if logical_or {
+	var logical_or_2 = true;
+	if !logical_or {
+		var logical_and_2 = false;
+		if bounced {
+			logical_and_2 = path_hasDoubled((*p).Bounces, path_manyBounces);
+		}
+		logical_or_2 = logical_and_2;
+	}
+	if logical_or_2 {
 		chance *= 0.5f;
 	}
 	if chance >= 1.0f {

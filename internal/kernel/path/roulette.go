@@ -14,6 +14,7 @@ import (
 const (
 	longPath      = 1 << 14
 	longSmoothRun = 1 << 8
+	manyBounces   = 1 << 7 // as within a white wall, where a lattice may put a probe
 )
 
 const highestFloor = 0.5
@@ -68,7 +69,8 @@ func survives(sc *table.Scene, p *Path, kind uint32) bool {
 	// The window's floor rises with depth: late events matter only to paths that have kept most of their weight.
 	events := float32(depth(p))
 	chance := min(1, worth/min(highestFloor, sc.Job.Roulette*(1+events*events/8)))
-	if hasDoubled(p.Events, longPath) || kind != bsdf.Passed && hasDoubled(p.SmoothRun, longSmoothRun) {
+	bounced := kind == bsdf.Scattered && p.Vertex.Kind == onSurface
+	if hasDoubled(p.Events, longPath) || kind != bsdf.Passed && hasDoubled(p.SmoothRun, longSmoothRun) || bounced && hasDoubled(p.Bounces, manyBounces) {
 		chance *= 0.5
 	}
 	if chance >= 1 {
