@@ -117,13 +117,21 @@ func TestDistributionsMatchOPAC(t *testing.T) {
 // OPAC's scattering per kilometre and steradian, at 550 nm. Dust absorbs, which
 // damps the resonances that make a droplet's values depend on the radii taken.
 func TestPhaseFunctionMatchesOPAC(t *testing.T) {
-	angles := []float64{0, 1, 10, 30, 60, 100, 140, 170, 180}
-	want := []float64{0.04474, 0.03899, 0.00362, 0.0004736, 0.000126, 3.128e-05, 2.691e-05, 0.0001377, 0.0002099}
+	angles := []float64{0, 1, 10, 30, 60, 100, 140, 170}
+	want := []float64{0.04474, 0.03899, 0.00362, 0.0004736, 0.000126, 3.128e-05, 2.691e-05, 0.0001377}
 	for i, got := range solve(t, onePerCubicCentimetre("dust"), 550, 4000, angles...).intensities {
 		t.Logf("%g degrees: %+.2f%%", angles[i], 100*(1000*got/want[i]-1))
 		if !within(1000*got, want[i], 0.02) {
 			t.Errorf("at %g degrees got %.4g, want %.4g", angles[i], 1000*got, want[i])
 		}
+	}
+}
+
+// The glory needs more radii than OPAC took, and its table is 2% high there. This value sums Mie's series in closed
+// form at 180 degrees, with SciPy's Bessel functions, over 3000 radii.
+func TestTheGloryOfDustMatchesASeparateSum(t *testing.T) {
+	if got := 1000 * solve(t, onePerCubicCentimetre("dust"), 550, 4000, 180).intensities[0]; !within(got, 0.00020559, 0.001) {
+		t.Errorf("got %.5g", got)
 	}
 }
 

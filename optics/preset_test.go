@@ -65,7 +65,7 @@ func TestWatersLieWithinTheirTables(t *testing.T) {
 		got       func(*scene.Medium) scene.Color
 		low, high rgb // the values some 25 nm to each side of 605, 545 and 450 nm
 	}{
-		{"pure-water", func(m *scene.Medium) scene.Color { return m.Absorption }, rgb{0.2224, 0.0417, 0.00478}, rgb{0.2834, 0.0772, 0.0114}},
+		{"pure-water", func(m *scene.Medium) scene.Color { return m.Absorption }, rgb{0.0896, 0.0417, 0.00478}, rgb{0.2834, 0.0772, 0.0114}},
 		{"sea-water", (*scene.Medium).Scattering, rgb{0.00110, 0.00158, 0.00361}, rgb{0.00165, 0.00234, 0.00583}},
 		{"jerlov-iii", (*scene.Medium).Scattering, rgb{0.788, 0.908, 1.26}, rgb{0.908, 1.06, 1.52}},
 		{"Jerlov-9C", func(m *scene.Medium) scene.Color { return m.Absorption }, rgb{0.390, 0.291, 0.709}, rgb{0.456, 0.430, 1.242}},
