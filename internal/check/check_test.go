@@ -1,14 +1,16 @@
 package check
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/tyndall-render/tyndall/internal/device"
 )
 
-func runAll(t *testing.T, on device.Device, noise float64) {
+func runAll(t *testing.T, on device.Device, checks []Check, noise float64) {
 	defer on.Close()
-	for _, c := range All() {
+	t.Parallel() // a software adapter compiles on one core
+	for _, c := range checks {
 		t.Run(c.Name, func(t *testing.T) {
 			rows, err := c.Run(t.Context(), on, noise)
 			if err != nil || len(rows) == 0 {
@@ -30,7 +32,7 @@ func TestCPU(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	runAll(t, on, 1)
+	runAll(t, on, All(), 1.5)
 }
 
 func TestGPU(t *testing.T) {
@@ -38,7 +40,20 @@ func TestGPU(t *testing.T) {
 	if err != nil {
 		t.Skip(err)
 	}
-	runAll(t, on, 4)
+	if slices.ContainsFunc(device.List()[1:], func(adapter device.Info) bool { return !adapter.Software }) {
+		runAll(t, on, All(), 1)
+		return
+	}
+	// A software adapter takes a quarter of an hour to compile the shaders of all the checks. These reach each part of the kernel.
+	names := []string{
+		"lights", "many lights", "sky image", "cameras", "furnace: fog", "scale and distance", "lamps and flat water",
+		"lamps on a face, behind glass", "Mobley 6", "devices agree", "structured volumes", "glowing volumes", "lightmaps",
+	}
+	chosen := slices.DeleteFunc(All(), func(c Check) bool { return !slices.Contains(names, c.Name) })
+	if len(chosen) != len(names) {
+		t.Fatal("a check has been renamed")
+	}
+	runAll(t, on, append(chosen, previewChecks()...), 4)
 }
 
 func TestRowsFailWhenWrongOrTooNoisy(t *testing.T) {

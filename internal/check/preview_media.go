@@ -179,7 +179,7 @@ func checkPreviewAgainstPaths(l *lab) {
 		return
 	}
 	defer cpu.Close()
-	truth := &lab{ctx: l.ctx, device: cpu}
+	truth := &lab{ctx: l.ctx, device: cpu, noise: l.noise}
 	meets := func(name string, how shot, parts ...any) {
 		eye := v(0.1, -0.2, 5)
 		got := l.frame(stage(append(parts, narrowView(eye, ahead))...), how)[0]

@@ -132,7 +132,7 @@ func TestLargeDeviceGetsFewBatches(t *testing.T) {
 	if err := Run(t.Context(), d, newFilm(100), Plan{Samples: 1024}); err != nil {
 		t.Fatal(err)
 	}
-	if len(d.batches) != 3 {
+	if len(d.batches) != 4 {
 		t.Errorf("got %d batches, want one for each size of chunk: %+v", len(d.batches), d.batches)
 	}
 }

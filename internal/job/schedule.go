@@ -10,10 +10,10 @@ const Endless = 1 << 31
 // nothing else, or threads, timing and restarts would change the bits.
 //
 // Chunks are aligned powers of two, which Sobol's sequence stratifies. They start small, for an early picture and
-// enough of them to show a variance. At 16 samples the host's share of a GPU's time is already small, and longer
-// chunks would only lengthen the wait for a batch's last path.
+// enough of them to show a variance. At 64 samples the host's share of a GPU's time is small, and longer chunks
+// would only lengthen the wait for a batch's last path.
 func chunkAt(sample, done, left, fixed uint32) uint32 {
-	size := uint32(16)
+	size := uint32(64)
 	switch {
 	case fixed != 0:
 		size = fixed
@@ -21,6 +21,8 @@ func chunkAt(sample, done, left, fixed uint32) uint32 {
 		size = 1
 	case done < 64:
 		size = 4
+	case done < 256:
+		size = 16
 	}
 	for size > left || sample%size != 0 {
 		size /= 2

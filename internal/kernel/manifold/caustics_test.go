@@ -72,7 +72,7 @@ func TestSunlitCausticsUnderSteepWavesMatchPhotons(t *testing.T) {
 	want, wantErr := f.expose(2, 600, ontoSwell(3.4, 1, waterIndex, func(scene.Vec) (scene.Vec, float64) { return direction, 1 }))
 	// No sampled path meets a sun of no size, so all of the light comes by the search.
 	sun := &scene.Light{Type: scene.LightSun, Direction: direction, Irradiance: scene.Gray(1), Angle: new(0.0)}
-	if roots := compare(t, &scene.Scene{Shapes: swellPool(), Lights: []*scene.Light{sun}}, f, want, wantErr, 1<<19, 0.01); roots < 2 {
+	if roots := compare(t, &scene.Scene{Shapes: swellPool(), Lights: []*scene.Light{sun}}, f, want, wantErr, 1<<21, 0.01); roots < 2 {
 		t.Errorf("only %.1f roots a connection: the waves are not steep enough to test", roots)
 	}
 }
