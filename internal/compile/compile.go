@@ -108,11 +108,14 @@ func (c *Compiler) buildSurfaces(ctx context.Context, out *Compiled, solids []so
 		}
 		uses[i] = materials.Use{Material: index[o.Material], Mesh: o.Mesh, Placement: o.Placement}
 	}
-	geometry, err := c.trees.Build(ctx, placed)
+	shading, err := c.materials.Build(list, uses, out.time, out.scene.Atmosphere.At(out.time))
 	if err != nil {
 		return err
 	}
-	shading, err := c.materials.Build(list, uses, out.time, out.scene.Atmosphere.At(out.time))
+	for i, o := range placed {
+		placed[i].Sheer = o.Solid == 0 && shading.Shading.Materials[o.Material].Flags&table.Blocks == 0
+	}
+	geometry, err := c.trees.Build(ctx, placed)
 	if err != nil {
 		return err
 	}
@@ -126,7 +129,7 @@ func (c *Compiler) buildSurfaces(ctx context.Context, out *Compiled, solids []so
 	}
 	out.warnOfTies(solids)
 	for _, pair := range geometry.Overlaps {
-		out.warn("coincident", "%s and %s have coincident faces, so rounding decides which is seen; move one a little",
+		out.warn("coincident", "%s and %s have coincident faces, so only one of them counts there; move one a little",
 			out.Objects[pair[0]].label, out.Objects[pair[1]].label)
 	}
 	return nil

@@ -125,10 +125,12 @@ func (c *contacts) comparePlane(object uint32, at place) {
 }
 
 func (c *contacts) record(a, b *worldTriangle, gap float32, sameWay bool) {
-	if c.Objects[a.object].Solid == 0 && c.Objects[b.object].Solid == 0 {
-		if sameWay {
-			c.overlaps[[2]int{int(min(a.object, b.object)), int(max(a.object, b.object))}] = true
-		}
+	first, second := &c.given[a.object], &c.given[b.object]
+	hollow := first.Solid == 0 && second.Solid == 0
+	if hollow && sameWay || !hollow && (first.Sheer || second.Sheer) {
+		c.overlaps[[2]int{int(min(a.object, b.object)), int(max(a.object, b.object))}] = true
+	}
+	if hollow {
 		return
 	}
 	// From either face, a ray must start beyond the other, and beyond that one's own slack.

@@ -24,6 +24,7 @@ type Object struct {
 	Material uint32
 	Solid    uint32 // the solid that it bounds, alone or with others; or 0
 	Dense    bool   // the solid gets a clearance grid
+	Sheer    bool   // it bounds nothing and lets light through, so an interface that coincides with it hides it
 
 	// Period makes Mesh the tile of an ocean. It is that wide in X and Z, its opposite borders match, and ToWorld
 	// only moves it.
@@ -38,6 +39,7 @@ type Result struct {
 	Geometry table.Geometry
 	// Overlaps lists pairs of objects that bound no solid and differ in material, yet share part of a face and face
 	// the same way there, so that rounding decides which is seen. Large meshes are not searched for them.
+	// It also lists each sheer object that lies in an interface.
 	Overlaps [][2]int
 
 	touching bool

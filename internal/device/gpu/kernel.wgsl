@@ -5678,8 +5678,8 @@ struct path_Path {
 	Arrival: path_arrival,
 }
 
-fn path_Path_pack(value: path_Path) -> array<u32, 180> {
-	return array<u32, 180>(
+fn path_Path_pack(value: path_Path) -> array<u32, 184> {
+	return array<u32, 184>(
 		value.Stage,
 		value.Item,
 		value.Sample,
@@ -5850,6 +5850,7 @@ fn path_Path_pack(value: path_Path) -> array<u32, 180> {
 		bitcast<u32>(value.Guide.Axis.x),
 		bitcast<u32>(value.Guide.Axis.y),
 		bitcast<u32>(value.Guide.Axis.z),
+		bitcast<u32>(value.Guide.Cone),
 		bitcast<u32>(value.Guide.Share),
 		bitcast<u32>(value.Guide.Promise),
 		bitcast<u32>(value.Arrival.Direction.x),
@@ -5859,10 +5860,13 @@ fn path_Path_pack(value: path_Path) -> array<u32, 180> {
 		bitcast<u32>(value.Arrival.Light.x),
 		bitcast<u32>(value.Arrival.Light.y),
 		bitcast<u32>(value.Arrival.Light.z),
-		value.Arrival.Patch);
+		value.Arrival.Patch,
+		0u,
+		0u,
+		0u);
 }
 
-fn path_Path_unpack(words: array<u32, 180>) -> path_Path {
+fn path_Path_unpack(words: array<u32, 184>) -> path_Path {
 	var value: path_Path;
 	value.Stage = words[0];
 	value.Item = words[1];
@@ -5887,12 +5891,12 @@ fn path_Path_unpack(words: array<u32, 180>) -> path_Path {
 	value.Anchor = path_anchor(vec3<f32>(bitcast<f32>(words[127]), bitcast<f32>(words[128]), bitcast<f32>(words[129])), vec3<f32>(bitcast<f32>(words[130]), bitcast<f32>(words[131]), bitcast<f32>(words[132])), bitcast<f32>(words[133]), nest_Stack(words[134], words[135], words[136], words[137]), words[138], geometry_Hit(bitcast<f32>(words[139]), bitcast<f32>(words[140]), bitcast<f32>(words[141]), words[142], words[143]));
 	value.Shadow = path_shadow(geometry_Ray(vec3<f32>(bitcast<f32>(words[144]), bitcast<f32>(words[145]), bitcast<f32>(words[146])), vec3<f32>(bitcast<f32>(words[147]), bitcast<f32>(words[148]), bitcast<f32>(words[149])), bitcast<f32>(words[150])), nest_Stack(words[151], words[152], words[153], words[154]), vec3<f32>(bitcast<f32>(words[155]), bitcast<f32>(words[156]), bitcast<f32>(words[157])), words[158], words[159] != 0u, words[160]);
 	value.Gather = path_gather(bitcast<f32>(words[161]), bitcast<f32>(words[162]), bitcast<f32>(words[163]), bitcast<f32>(words[164]), words[165], words[166]);
-	value.Guide = path_guide(vec3<f32>(bitcast<f32>(words[167]), bitcast<f32>(words[168]), bitcast<f32>(words[169])), bitcast<f32>(words[170]), bitcast<f32>(words[171]));
-	value.Arrival = path_arrival(vec3<f32>(bitcast<f32>(words[172]), bitcast<f32>(words[173]), bitcast<f32>(words[174])), bitcast<f32>(words[175]), vec3<f32>(bitcast<f32>(words[176]), bitcast<f32>(words[177]), bitcast<f32>(words[178])), words[179]);
+	value.Guide = path_guide(vec3<f32>(bitcast<f32>(words[167]), bitcast<f32>(words[168]), bitcast<f32>(words[169])), bitcast<f32>(words[170]), bitcast<f32>(words[171]), bitcast<f32>(words[172]));
+	value.Arrival = path_arrival(vec3<f32>(bitcast<f32>(words[173]), bitcast<f32>(words[174]), bitcast<f32>(words[175])), bitcast<f32>(words[176]), vec3<f32>(bitcast<f32>(words[177]), bitcast<f32>(words[178]), bitcast<f32>(words[179])), words[180]);
 	return value;
 }
 
-const path_Path_words = 180u;
+const path_Path_words = 184u;
 
 fn path_Step(p: ptr<function, path_Path>, counters: ptr<function, table_Counters>) {
 	if feature_Survey {
@@ -6333,6 +6337,8 @@ fn path_collectBaked(p: ptr<function, path_Path>, value: vec3<f32>) {
 	}
 }
 
+const path_conedTurns = 0.3f;
+
 fn path_connect(p: ptr<function, path_Path>, counters: ptr<function, table_Counters>) {
 	var root = manifold_Root();
 	let call_result = path_findRoot(p, &root, counters);
@@ -6767,6 +6773,7 @@ const path_gathering = 3u;
 
 struct path_guide {
 	Axis: vec3<f32>,
+	Cone: f32,
 	Share: f32,
 	Promise: f32,
 }
@@ -6795,6 +6802,20 @@ fn path_guideMedium(p: ptr<function, path_Path>) -> u32 {
 		return (*p).Vertex.Medium;
 	}
 	return tables_Solid_Medium(scene_Geometry_Solids() + (nest_Stack_Top((*p).Inside) * 2u));
+}
+
+fn path_guide_aim(g: ptr<function, path_guide>, root: ptr<function, manifold_Root>, size: f32) {
+	let value = (*root).Direction;
+	(*g).Axis = value;
+	(*g).Cone = 0.0f;
+	if (size > (1e-06f * (*root).Spread)) && (size < (*root).Spread) {
+		(*g).Cone = (4.0f * size) / (*root).Spread;
+	}
+}
+
+fn path_guide_drawInCone(g: ptr<function, path_guide>, u: vec2<f32>) -> vec3<f32> {
+	let versine = (u.x * (*g).Cone) / 6.2831855f;
+	return vec_V3_Turn((*g).Axis, 1.0f - versine, sqrt(versine * (2.0f - versine)), u.y);
 }
 
 const path_guidedAtFirst = 0.5f;
@@ -6893,6 +6914,13 @@ fn path_judgeDepth(p: ptr<function, path_Path>) -> f32 {
 		return 1.0f;
 	}
 	(*p).Vertex.Dimmed = depth * tables_Dimming_Diffuse(scene_Job_Dimming(), solid * 3u);
+	var logical_and = false;
+	if feature_Guiding {
+		logical_and = vec_V3_IsZero((*p).Guide.Axis);
+	}
+	if logical_and && ((scene_Job_Without() & table_WithoutGuiding) == 0u) {
+		return 1.0f;
+	}
 	return vec_Clamp(4.0f * exp(min(0.0f, (*p).StartDimmed - (depth * tables_Dimming_Direct(scene_Job_Dimming(), solid * 3u)))), path_leastChance, 1.0f);
 }
 
@@ -6921,7 +6949,9 @@ fn path_launch(p: ptr<function, path_Path>, root: ptr<function, manifold_Root>) 
 		logical_and = tables_Light_Kind(scene_Lights_List() + ((*p).Vertex.Light.Index * 7u)) == table_SunLight;
 	}
 	if logical_and && ((*root).Bends < 2u) {
-		(*p).Guide.Axis = (*root).Direction;
+		var g_copy = (*p).Guide;
+		path_guide_aim(&g_copy, root, tables_Light_Size(scene_Lights_List() + ((*p).Vertex.Light.Index * 7u)));
+		(*p).Guide = g_copy;
 	}
 	var s_copy = (*p).Vertex.Light;
 	let facing = light_Facing(&s_copy, (*root).Leaving);
@@ -6969,7 +6999,6 @@ const path_leastChance = 0.00390625f;
 fn path_leave(p: ptr<function, path_Path>) {
 	let u = path_pair(p, path_forDirection);
 	let guided = path_guideChance(p);
-	(*p).Guide.Promise = 1.0f;
 	var logical_and = false;
 	if feature_Guiding && (guided > 0.0f) {
 		var s_copy = (*p).Random;
@@ -6979,13 +7008,24 @@ fn path_leave(p: ptr<function, path_Path>) {
 	}
 	let isGuided = logical_and;
 	var out = bsdf_Sampled(vec3<f32>(), vec3<f32>(1.0f), 0.0f, bsdf_Scattered);
-	if isGuided || (feature_Media && ((*p).Vertex.Kind == path_inMedium)) {
+	var logical_and_2 = false;
+	if isGuided && ((*p).Guide.Cone > 0.0f) {
+		var s_copy_2 = (*p).Random;
+		let call_result_2 = random_Stream_Next(&s_copy_2);
+		(*p).Random = s_copy_2;
+		logical_and_2 = call_result_2 < path_conedTurns;
+	}
+	if logical_and_2 {
+		var g_copy = (*p).Guide;
+		let call_result_3 = path_guide_drawInCone(&g_copy, u);
+		out.Direction = call_result_3;
+	} else if isGuided || (feature_Media && ((*p).Vertex.Kind == path_inMedium)) {
 		var shaping = (*p).Vertex.Medium;
 		var axis = (*p).Ray.Direction;
 		if isGuided {
-			let call_result_2 = path_guideMedium(p);
+			let call_result_4 = path_guideMedium(p);
 			let value = (*p).Guide.Axis;
-			shaping = call_result_2;
+			shaping = call_result_4;
 			axis = value;
 		}
 		out.Direction = medium_SamplePhase(shaping, (*p).Hero, axis, u);
@@ -6996,21 +7036,24 @@ fn path_leave(p: ptr<function, path_Path>) {
 		if feature_Glossy || feature_SeeThrough {
 			choice = path_single(p, path_forLobe);
 		}
-		var s_copy_2 = (*p).Vertex.Surface;
-		bsdf_Sample(&s_copy_2, -(*p).Ray.Direction, choice, u, &out);
+		var s_copy_3 = (*p).Vertex.Surface;
+		bsdf_Sample(&s_copy_3, -(*p).Ray.Direction, choice, u, &out);
 	}
 	(*p).Stage = path_ending;
 	if (out.Kind == bsdf_Absorbed) || ((out.Kind == bsdf_Scattered) && ((*p).Vertex.Kind == path_onSurface) && ((*p).Bounces >= scene_Job_MaxBounces())) {
 		return;
 	}
+	if (out.Kind == bsdf_Scattered) || (out.Kind == bsdf_Reflected) {
+		(*p).Guide.Promise = 1.0f;
+	}
 	if (out.Kind == bsdf_Scattered) && (((*p).Vertex.Kind != path_onSurface) || (guided > 0.0f)) {
-		let call_result_3 = path_reweigh(p, out.Direction, guided);
-		out.Density = call_result_3;
+		let call_result_5 = path_reweigh(p, out.Direction, guided);
+		out.Density = call_result_5;
 	} else {
 		(*p).Flight.Weight = ((*p).Flight.Weight * out.Weight) * (1.0f / (1.0f - guided));
 	}
-	let call_result_4 = path_survives(p, out.Kind);
-	if !call_result_4 {
+	let call_result_6 = path_survives(p, out.Kind);
+	if !call_result_6 {
 		return;
 	}
 	if feature_Bake {
@@ -7021,11 +7064,11 @@ fn path_leave(p: ptr<function, path_Path>) {
 		var point_copy = (*p).Vertex.Point;
 		origin = geometry_Leave(&point_copy, out.Direction);
 	}
-	var logical_and_2 = false;
+	var logical_and_3 = false;
 	if feature_Solids {
-		logical_and_2 = path_isThrough(p, out.Direction);
+		logical_and_3 = path_isThrough(p, out.Direction);
 	}
-	if logical_and_2 {
+	if logical_and_3 {
 		(*p).Inside = (*p).Vertex.Beyond;
 	}
 	if out.Kind == bsdf_Scattered {
@@ -7185,7 +7228,14 @@ fn path_meetsDistant(p: ptr<function, path_Path>, index: u32, met: ptr<function,
 
 fn path_mixGuide(p: ptr<function, path_Path>, direction: vec3<f32>, natural: vec3<f32>, chance: f32) -> vec3<f32> {
 	let call_result = path_guideMedium(p);
-	let aboutSun = medium_Phase(call_result, (*p).Guide.Axis, direction);
+	var aboutSun = medium_Phase(call_result, (*p).Guide.Axis, direction);
+	if (*p).Guide.Cone > 0.0f {
+		aboutSun = aboutSun * 0.7f;
+		let chord = direction - (*p).Guide.Axis;
+		if (vec_Pi * dot(chord, chord)) <= (*p).Guide.Cone {
+			aboutSun = aboutSun + vec3<f32>(path_conedTurns / (*p).Guide.Cone);
+		}
+	}
 	(*p).Guide.Promise = 1.0f + (12.566371f * vec_V3_Mean(aboutSun));
 	let mixed = mix(natural, aboutSun, chance);
 	let mean = vec_V3_Mean(mixed);
@@ -7565,7 +7615,7 @@ fn path_start(p: ptr<function, path_Path>, counters: ptr<function, table_Counter
 	(*p).Flight = medium_Flight(0.0f, 0.0f, vec3<f32>(1.0f), vec3<f32>(1.0f), vec3<f32>(), 0u, 0.0f, 0.0f);
 	(*p).Anchor.Way = path_unconnected;
 	(*p).Anchor.Density = 0.0f;
-	(*p).Guide = path_guide(vec3<f32>(), path_guidedAtFirst, 0.0f);
+	(*p).Guide = path_guide(vec3<f32>(), 0.0f, path_guidedAtFirst, 1.0f);
 	(*p).Stage = path_casting;
 	if feature_Media {
 		(*p).Hero = min(2u, u32(3.0f * random_Sequence_Single((*p).Sequence, path_forHero)));

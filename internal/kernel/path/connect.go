@@ -248,7 +248,7 @@ func findRoot(sc *table.Scene, p *Path, root *manifold.Root, counters *table.Cou
 func launch(sc *table.Scene, p *Path, root *manifold.Root) bool {
 	v := &p.Vertex
 	if sc.Features.Guiding && sc.Lights.List[v.Light.Index].Kind == table.SunLight && root.Bends < 2 {
-		p.Guide.Axis = root.Direction
+		p.Guide.aim(root, sc.Lights.List[v.Light.Index].Size)
 	}
 	facing := light.Facing(sc, &v.Light, root.Leaving)
 	if facing <= 0 || root.Spread <= 0 || sc.Features.Bake && skipsDirect(sc, p) {

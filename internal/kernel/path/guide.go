@@ -1,6 +1,7 @@
 package path
 
 import (
+	"github.com/tyndall-render/tyndall/internal/kernel/manifold"
 	"github.com/tyndall-render/tyndall/internal/kernel/medium"
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
 	"github.com/tyndall-render/tyndall/internal/kernel/vec"
@@ -13,7 +14,10 @@ import (
 // path's density is an even mixture of an unguided and a guided one, and Share is the second's posterior chance.
 // So no weight is more than twice what either technique alone would give.
 type guide struct {
-	Axis  vec.V3 // toward the sun, as last connected; zero before that
+	Axis vec.V3 // toward the sun, as last connected; zero before that
+	// Cone is the solid angle about Axis that holds the sun's whole disc, or 0. Every direction in the disc is
+	// as promising as Axis itself, which a lobe about that one point would not draw often enough.
+	Cone  float32
 	Share float32
 	// Promise is how much more light than usual the current direction may bring. Guided directions weigh little, and
 	// without it roulette would end the very paths that guiding makes.
@@ -23,7 +27,22 @@ type guide struct {
 const (
 	guidedAtFirst = 0.5
 	guidedTurns   = 0.25 // of the guided technique's directions
+	conedTurns    = 0.3  // of those, which are drawn evenly in the cone
 )
+
+// aim turns the guide toward a point of a sun of this solid angle, as seen along a root.
+func (g *guide) aim(root *manifold.Root, size float32) {
+	g.Axis, g.Cone = root.Direction, 0
+	// The cone is twice as wide as the disc. Float32 could not tell what lies in a much smaller one.
+	if size > 1e-6*root.Spread && size < root.Spread {
+		g.Cone = 4 * size / root.Spread
+	}
+}
+
+func (g *guide) drawInCone(u vec.V2) vec.V3 {
+	versine := u.X * g.Cone / (2 * vec.Pi)
+	return g.Axis.Turn(1-versine, vec.Sqrt(versine*(2-versine)), u.Y)
+}
 
 // guideMedium returns the medium whose phase function shapes the guided directions, or table.None.
 func guideMedium(sc *table.Scene, p *Path) uint32 {
@@ -48,6 +67,12 @@ func guideChance(sc *table.Scene, p *Path) float32 {
 // mixGuide returns a direction's density under the mixture, and updates the share by Bayes' rule.
 func mixGuide(sc *table.Scene, p *Path, direction, natural vec.V3, chance float32) vec.V3 {
 	aboutSun := medium.Phase(sc, guideMedium(sc, p), p.Guide.Axis, direction)
+	if p.Guide.Cone > 0 {
+		aboutSun = aboutSun.Scale(1 - conedTurns)
+		if chord := direction.Sub(p.Guide.Axis); vec.Pi*chord.Dot(chord) <= p.Guide.Cone {
+			aboutSun = aboutSun.Add(vec.Splat(conedTurns / p.Guide.Cone))
+		}
+	}
 	p.Guide.Promise = 1 + 4*vec.Pi*aboutSun.Mean()
 	mixed := natural.Lerp(aboutSun, chance)
 	if mean := mixed.Mean(); mean > 0 {

@@ -14,11 +14,12 @@ func leave(sc *table.Scene, p *Path) {
 	v := &p.Vertex
 	u := pair(p, forDirection)
 	guided := guideChance(sc, p)
-	p.Guide.Promise = 1
 	isGuided := sc.Features.Guiding && guided > 0 && p.Random.Next() < guided
 
 	out := bsdf.Sampled{Kind: bsdf.Scattered, Weight: vec.Splat(1)}
 	switch {
+	case isGuided && p.Guide.Cone > 0 && p.Random.Next() < conedTurns:
+		out.Direction = p.Guide.drawInCone(u)
 	case isGuided || sc.Features.Media && v.Kind == inMedium:
 		shaping, axis := v.Medium, p.Ray.Direction
 		if isGuided {
@@ -38,6 +39,9 @@ func leave(sc *table.Scene, p *Path) {
 	p.Stage = ending
 	if out.Kind == bsdf.Absorbed || out.Kind == bsdf.Scattered && v.Kind == onSurface && p.Bounces >= sc.Job.MaxBounces {
 		return
+	}
+	if out.Kind == bsdf.Scattered || out.Kind == bsdf.Reflected { // a path that is refracted still heads for the sun
+		p.Guide.Promise = 1
 	}
 	if out.Kind == bsdf.Scattered && (v.Kind != onSurface || guided > 0) {
 		out.Density = reweigh(sc, p, out.Direction, guided)

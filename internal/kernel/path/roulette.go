@@ -53,6 +53,9 @@ func judgeDepth(sc *table.Scene, p *Path) float32 {
 		return 1
 	}
 	p.Vertex.Dimmed = depth * sc.Job.Dimming[solid].Diffuse
+	if sc.Features.Guiding && p.Guide.Axis.IsZero() && sc.Job.Without&table.WithoutGuiding == 0 {
+		return 1 // a path cannot be guided until it has found the sun
+	}
 	return vec.Clamp(4*vec.Exp(min(0, p.StartDimmed-depth*sc.Job.Dimming[solid].Direct)), leastChance, 1)
 }
 

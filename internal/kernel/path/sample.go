@@ -62,7 +62,7 @@ func start(sc *table.Scene, work *table.Work, p *Path, counters *table.Counters)
 	p.Flight = medium.Flight{Weight: vec.Splat(1), Ratio: vec.Splat(1)}
 	p.Anchor.Way = unconnected
 	p.Anchor.Density = 0
-	p.Guide = guide{Share: guidedAtFirst}
+	p.Guide = guide{Share: guidedAtFirst, Promise: 1}
 	p.Stage = casting
 	if sc.Features.Media {
 		p.Hero = min(2, uint32(3*p.Sequence.Single(forHero)))

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"strings"
+	"testing"
+)
+
+const (
+	glassAndSky = `environment.radiance = 1
+sensors = [{ position = [0, 5, 0] }]
+materials.glass = { transmission = 1, solid = true }
+materials.ice = { transmission = 1, solid = true, ior = 1.3 }
+materials.sheet = { transmission = 1 }
+materials.red = { base_color = [1, 0, 0] }
+`
+	glassBox = `{ type = "box", size = [2, 2, 2], material = "glass" }`
+	corners  = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n"
+)
+
+func TestDoubtfulScenesGiveTheirWarning(t *testing.T) {
+	inFolder(t)
+	writeFile(t, "closed.obj", corners+"f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n")
+	writeFile(t, "open.obj", corners+"f 1 3 2\nf 1 2 4\nf 1 4 3\n")
+	writeFile(t, "inverted.obj", corners+"f 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\n")
+	mesh := func(file string) string {
+		return fmt.Sprintf(`shapes = [{ type = "mesh", file = %q, material = "glass" }]`, file)
+	}
+	lid := func(material string) string {
+		return fmt.Sprintf(`{ type = "rectangle", size = [1, 1], position = [0, 1, 0], material = %q }`, material)
+	}
+	for _, c := range []struct{ scene, want string }{
+		{mesh("closed.obj"), ""},
+		{mesh("open.obj"), "its mesh is open"},
+		{mesh("inverted.obj"), "inside out"},
+		{"shapes = [" + glassBox + ", " + lid("red") + "]", ""},
+		{"shapes = [" + glassBox + ", " + lid("sheet") + "]", "coincident faces"},
+		{`shapes = [{ type = "box", size = [2, 2, 2] }, ` + lid("red") + "]", "coincident faces"},
+		{"shapes = [" + glassBox + `, { type = "box", size = [1, 1, 3], material = "ice" }]`, "same priority"},
+		{"shapes = [" + glassBox + "]\n" + `lights = [{ type = "point", position = [0, 3, 0], intensity = 1 }]`, "zero size"},
+		{`shapes = [{ type = "box", size = [2, 2, 2], position = [0, 4, 0] }]`, "lies on"},
+	} {
+		writeFile(t, "s.toml", glassAndSky+c.scene)
+		if _, said := tyndallExits(t, 0, "measure s.toml --device cpu --samples 64 -q"); !strings.Contains(said, c.want) || c.want == "" && said != "" {
+			t.Errorf("%s\nsaid %q, want %q", c.scene, said, c.want)
+		}
+	}
+}
+
+// A lamp at the centre of a dome meets each face squarely, so only Fresnel's losses dim it.
+func TestA5mmDomeWorks2kmFromTheOriginInAnOddlyNamedFolder(t *testing.T) {
+	inFolder(t)
+	if err := os.Mkdir("Mère à boire", 0o755); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir("Mère à boire")
+	writeFile(t, "DÔME.TOML", "\ufeff"+strings.ReplaceAll(`
+media = { glass = { priority = 1 }, air = { priority = 2 } }
+materials = { glass = { transmission = 1, ior = 1.5, medium = "glass" }, air = { transmission = 1, ior = 1, medium = "air" }, black = { base_color = 0, specular = 0 } }
+shapes = [
+  { type = "sphere", radius = 0.005, position = [2000, 1, 0], material = "glass" },
+  { type = "sphere", radius = 0.004, position = [2000, 1, 0], material = "air" },
+  { type = "rectangle", size = [5000, 5000], material = "black" },
+]
+lights = [{ type = "point", position = [2000, 1, 0], intensity = 1 }]
+sensors = [{ position = [2000, 0.5, 0], size = [0.01, 0.01] }]
+`, "\n", "\r\n"))
+	printed, _ := tyndallExits(t, 0, "measure DÔME.TOML --device cpu --samples 1024 --json")
+	var result struct{ Sensors []struct{ Value [3]float64 } }
+	if err := json.Unmarshal([]byte(printed), &result); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := result.Sensors[0].Value[1], 4*0.96*0.96; math.Abs(got/want-1) > 0.002 {
+		t.Errorf("got %g, want %g", got, want)
+	}
+}
