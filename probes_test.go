@@ -78,7 +78,7 @@ func TestBakesOfVersion1StillMerge(t *testing.T) {
 
 // BenchmarkBakes gives each bake's paths a second as a share of Measure's, with sensors in the same places.
 func BenchmarkBakes(b *testing.B) {
-	for device, paths := range map[string]int{"cpu": 1 << 20, "gpu": 1 << 26} {
+	for device, paths := range map[string]int{"cpu": 1 << 19, "gpu": 1 << 23} {
 		b.Run(device, func(b *testing.B) {
 			r, err := NewRenderer(Config{Device: device})
 			if err != nil {

@@ -67,16 +67,19 @@ func wax() *scene.Scene {
 	return s
 }
 
-// cumulus is a grid of 128 voxels a side, about 40 optical depths across.
-func cumulus() *scene.Scene {
-	const half = 64
-	grid := &scene.Grid{Transform: scene.Scaling(v(1, 1, 1))}
-	for leaf := range int32(16 * 16 * 16) {
-		origin := [3]int32{leaf>>8*8 - half, leaf>>4&15*8 - half, leaf&15*8 - half}
+// cumulus is a cloud about 40 optical depths across, in a faint haze that fills a grid of so many leaves a side.
+func cumulus(leaves int32) *scene.Scene {
+	half := 4 * leaves
+	grid := &scene.Grid{Transform: scene.Scaling(v(64, 64, 64).Scale(1 / float64(half))), Values: make([]float32, 0, 8*half*half*half)}
+	for leaf := range leaves * leaves * leaves {
+		origin := [3]int32{leaf/leaves/leaves*8 - half, leaf/leaves%leaves*8 - half, leaf%leaves*8 - half}
 		grid.Leaves = append(grid.Leaves, origin)
 		for i := range int32(scene.LeafVoxels) {
-			p := v(float64(origin[0]+i>>6), float64(origin[1]+i>>3&7), float64(origin[2]+i&7)).Scale(1.0 / half)
-			grid.Values = append(grid.Values, float32(min(1, max(0, 8*(0.65+0.25*lumps(p.Scale(2), 0)-p.Length())))))
+			p, density := v(float64(origin[0]+i>>6), float64(origin[1]+i>>3&7), float64(origin[2]+i&7)).Scale(1/float64(half)), 0.001
+			if p.Length() < 0.9 {
+				density = min(1, max(density, 8*(0.65+0.25*lumps(p.Scale(2), 0)-p.Length())))
+			}
+			grid.Values = append(grid.Values, float32(density))
 		}
 	}
 	return &scene.Scene{

@@ -12,9 +12,14 @@ import (
 	"github.com/tyndall-render/tyndall/scene"
 )
 
-// eachScene calls visit with the named scenes, or with all the generated ones.
+// eachScene calls visit with the named scenes, or with the usual five.
 func eachScene(names []string, visit func(name string, s *scene.Scene) error) error {
-	generated := map[string]func() *scene.Scene{"hall": hall, "wax": wax, "cumulus": cumulus, "lagoon": lagoon, "pebbles": func() *scene.Scene { return pebbles(20) }}
+	generated := map[string]func() *scene.Scene{
+		"hall": hall, "wax": wax, "lagoon": lagoon,
+		"pebbles":     func() *scene.Scene { return pebbles(20) },
+		"cumulus":     func() *scene.Scene { return cumulus(16) },
+		"thunderhead": func() *scene.Scene { return cumulus(60) }, // 111 million voxels
+	}
 	if len(names) == 0 {
 		names = []string{"hall", "wax", "cumulus", "lagoon", "pebbles"}
 	}

@@ -6691,8 +6691,6 @@ fn path_gatherDensity(p: ptr<function, path_Path>, index: u32, t: f32) -> f32 {
 	return height / ((last - first) * ((height * height) + ((t - closest) * (t - closest))));
 }
 
-const path_gatherDepth = 1u;
-
 fn path_gatherNext(p: ptr<function, path_Path>) {
 	if (*p).Gather.Pending == 0u {
 		(*p).Stage = path_flying;
@@ -7170,7 +7168,17 @@ fn path_mayBend(s: ptr<function, light_Sample>, from_: vec3<f32>) -> bool {
 
 fn path_mayGather(p: ptr<function, path_Path>) -> bool {
 	let call_result = path_depth(p);
-	return (call_result < path_gatherDepth) && ((*p).Scatters < scene_Job_MaxScatters()) && ((scene_Job_Without() & table_WithoutGathering) == 0u);
+	var logical_or = true;
+	if !(call_result == 0u) {
+		var logical_and = false;
+		if feature_Lamps {
+			let call_result_2 = path_depth(p);
+			logical_and = call_result_2 == 1u;
+		}
+		logical_or = logical_and && (scene_Lights_Distant() == 0u);
+	}
+	let early = logical_or;
+	return early && ((*p).Scatters < scene_Job_MaxScatters()) && ((scene_Job_Without() & table_WithoutGathering) == 0u);
 }
 
 fn path_mayGoStraight(index: u32, inside: ptr<function, nest_Stack>) -> bool {

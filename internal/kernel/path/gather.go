@@ -20,16 +20,17 @@ type gather struct {
 }
 
 const (
-	// gatherDepth is the number of rough events after which rays no longer gather.
-	gatherDepth = 1
 	// thickFog is the optical depth above which flights scatter often enough for distant lights.
 	thickFog = 2
 	// endlessFog optical depths into an endless medium, gathering leaves the rest to flights.
 	endlessFog = 30
 )
 
+// mayGather holds for a path's first ray. Where lamps give all the light it holds for the second too, whose
+// scatterings close to a lamp would be most of the noise that is left.
 func mayGather(sc *table.Scene, p *Path) bool {
-	return depth(p) < gatherDepth && p.Scatters < sc.Job.MaxScatters && sc.Job.Without&table.WithoutGathering == 0
+	early := depth(p) == 0 || sc.Features.Lamps && depth(p) == 1 && sc.Lights.Distant == 0
+	return early && p.Scatters < sc.Job.MaxScatters && sc.Job.Without&table.WithoutGathering == 0
 }
 
 func beginGather(sc *table.Scene, p *Path) {
