@@ -124,8 +124,10 @@ func checkLightSamplers(l *lab) {
 		}
 		l.follows(name, func(*table.Scene, vec.V3) chisquare.Sampler {
 			return chisquare.Sampler{
-				Axis:    zenith,
-				Sample:  func(next func() float32) (vec.V3, bool) { return source.Look(uint32(kind), zenith, nextPair(next)), true },
+				Axis: zenith,
+				Sample: func(next func() float32) (vec.V3, bool) {
+					return source.Look(uint32(kind), zenith, nextPair(next)), true
+				},
 				Density: func(direction vec.V3) float32 { return source.Density(uint32(kind), zenith, direction) },
 			}
 		})
