@@ -5,6 +5,7 @@ package gpu
 import (
 	"cmp"
 	"context"
+	"math/bits"
 
 	"github.com/tyndall-render/tyndall/internal/device/tally"
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
@@ -26,7 +27,7 @@ type tileDispatch struct {
 
 // previewEffort changes with whatever sets the work in a preview's pixel.
 func previewEffort(sc *table.Scene) uint64 {
-	effort := uint64(sc.Preview.Steps) + uint64(sc.Preview.View)<<16 + uint64(len(sc.Lights.List))<<24 + uint64(len(sc.Geometry.Triangles))<<32
+	effort := uint64(sc.Preview.Steps) + uint64(sc.Preview.View)<<16 + uint64(len(sc.Lights.List))<<24 + uint64(bits.Len(uint(len(sc.Geometry.Triangles))))<<32
 	for _, v := range sc.Media.Volumes {
 		effort += uint64(1+v.Steps) * uint64(1+v.LightSteps)
 	}

@@ -28,7 +28,8 @@ func (c *connection) submit(record func(*wgpu.CommandEncoder) error) error {
 	return nil
 }
 
-// begin sends a work's header and makes its sums, of that many bytes, zero.
+// begin sends a work's header and makes its sums, of that many bytes, zero. It waits for that and for any uploads,
+// which would otherwise be timed as part of the first dispatch.
 func (c *connection) begin(work any, sumBytes uint64) error {
 	if err := c.write(workBinding, "batch", bytesOf(newImage(work).header)); err != nil {
 		return err
@@ -36,6 +37,7 @@ func (c *connection) begin(work any, sumBytes uint64) error {
 	if _, err := c.reserve(sumsBinding, "sums", sumBytes); err != nil {
 		return err
 	}
+	defer c.device.Poll(true, nil)
 	return c.submit(func(encoder *wgpu.CommandEncoder) error {
 		return encoder.ClearBuffer(c.buffers[sumsBinding], 0, sumBytes)
 	})
