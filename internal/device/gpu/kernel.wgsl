@@ -8744,76 +8744,7 @@ fn preview_findSun(l: u32, solid: u32, e: ptr<function, preview_emitter>) -> boo
 	return tables_Light_Kind(l) == table_SunLight;
 }
 
-fn preview_fitted(s: ptr<function, bsdf_Surface>, outlook: ptr<function, bsdf_Outlook>, toViewer: vec3<f32>, e: ptr<function, preview_emitter>) -> preview_layers {
-	var out = preview_layers();
-	let lambert = (!feature_Glossy) || (((*s).Flags & table_Lambert) != 0u);
-	for (var kind = 0u; kind < 3u; kind++) {
-		if ((kind > preview_broadLobe) && lambert) || ((kind == preview_coatLobe) && ((*s).Coat == 0.0f)) {
-			break;
-		}
-		var normal = (*s).Normal;
-		var roughness = (*s).Roughness;
-		if kind == preview_coatLobe {
-			let value = (*s).CoatNormal;
-			let value_2 = (*s).CoatRoughness;
-			normal = value;
-			roughness = value_2;
-		}
-		var lobe = preview_plainCosine(normal);
-		if kind != preview_broadLobe {
-			lobe = preview_fittedCosine(normal, toViewer, roughness);
-		}
-		var share = vec3<f32>();
-		var toLight = vec3<f32>();
-		var cosine = 0.0f;
-		if (*e).Kind == preview_skyEmitter {
-			let value_3 = lobe.Z;
-			let value_4 = dot(lobe.Z, normal);
-			toLight = value_3;
-			cosine = value_4;
-			if kind == preview_broadLobe {
-				roughness = 1.0f;
-				cosine = 0.6666667f;
-			}
-			share = preview_blurredSky(lobe.Z, roughness) * lobe.Albedo;
-		} else {
-			var covered = 0.0f;
-			let results = preview_Cosine_cover(&lobe, e, normal);
-			covered = results.r0;
-			toLight = results.r1;
-			if covered == 0.0f {
-				continue;
-			}
-			let value_5 = vec3<f32>(covered * lobe.Gain);
-			let value_6 = vec_Clamp(dot(toLight, normal), 0.0001f, 1.0f);
-			share = value_5;
-			cosine = value_6;
-		}
-		if lambert {
-			out.Base = share * (*s).Color;
-			break;
-		}
-		share = share * (*s).Opacity;
-		let incidence = min(0.5f * length(toViewer + toLight), 1.0f);
-		if kind == preview_coatLobe {
-			out.Coat = share * ((*s).Coat * bsdf_Fresnel(incidence, (*s).CoatEta));
-			break;
-		}
-		let under = bsdf_UnderCoat(s, cosine);
-		if kind == preview_broadLobe {
-			let call_result = bsdf_Broad(s, outlook, cosine, under, true);
-			let call_result_2 = share * call_result;
-			out.Base = call_result_2;
-		} else {
-			let results_2 = bsdf_Facet(s, incidence);
-			let reflected = results_2.r0;
-			out.Base = out.Base + (share * reflected) * min((*s).Under, under);
-		}
-	}
-	return out;
-}
-
-fn preview_fittedCosine(normal: vec3<f32>, toViewer: vec3<f32>, roughness: f32) -> preview_Cosine {
+fn preview_fitFor(normal: vec3<f32>, toViewer: vec3<f32>, roughness: f32) -> table_FittedCosine {
 	let y = roughness * 31.0f;
 	let x = sqrt(vec_Clamp(dot(toViewer, normal), 0.0f, 1.0f)) * 31.0f;
 	let row = min(u32(y), 30u);
@@ -8836,7 +8767,80 @@ fn preview_fittedCosine(normal: vec3<f32>, toViewer: vec3<f32>, roughness: f32) 
 		fit.Albedo = value_5;
 		fit.Gain = value_6;
 	}
-	return preview_NewCosine(fit, normal, toViewer, roughness * roughness);
+	return fit;
+}
+
+fn preview_fitted(s: ptr<function, bsdf_Surface>, g: ptr<function, preview_gloss>, toViewer: vec3<f32>, e: ptr<function, preview_emitter>) -> preview_layers {
+	var out = preview_layers();
+	let lambert = (!feature_Glossy) || (((*s).Flags & table_Lambert) != 0u);
+	for (var kind = 0u; kind < 3u; kind++) {
+		if ((kind > preview_broadLobe) && lambert) || ((kind == preview_coatLobe) && ((*s).Coat == 0.0f)) {
+			break;
+		}
+		var normal = (*s).Normal;
+		var roughness = (*s).Roughness;
+		var fit = (*g).Facet;
+		if kind == preview_coatLobe {
+			let value = (*s).CoatNormal;
+			let value_2 = (*s).CoatRoughness;
+			let value_3 = (*g).Coat;
+			normal = value;
+			roughness = value_2;
+			fit = value_3;
+		}
+		var lobe = preview_plainCosine(normal);
+		if kind != preview_broadLobe {
+			lobe = preview_NewCosine(fit, normal, toViewer, roughness * roughness);
+		}
+		var share = vec3<f32>();
+		var toLight = vec3<f32>();
+		var cosine = 0.0f;
+		if (*e).Kind == preview_skyEmitter {
+			let value_4 = lobe.Z;
+			let value_5 = dot(lobe.Z, normal);
+			toLight = value_4;
+			cosine = value_5;
+			if kind == preview_broadLobe {
+				roughness = 1.0f;
+				cosine = 0.6666667f;
+			}
+			share = preview_blurredSky(lobe.Z, roughness) * lobe.Albedo;
+		} else {
+			var covered = 0.0f;
+			let results = preview_Cosine_cover(&lobe, e, normal);
+			covered = results.r0;
+			toLight = results.r1;
+			if covered == 0.0f {
+				continue;
+			}
+			let value_6 = vec3<f32>(covered * lobe.Gain);
+			let value_7 = vec_Clamp(dot(toLight, normal), 0.0001f, 1.0f);
+			share = value_6;
+			cosine = value_7;
+		}
+		if lambert {
+			out.Base = share * (*s).Color;
+			break;
+		}
+		share = share * (*s).Opacity;
+		let incidence = min(0.5f * length(toViewer + toLight), 1.0f);
+		if kind == preview_coatLobe {
+			out.Coat = share * ((*s).Coat * bsdf_Fresnel(incidence, (*s).CoatEta));
+			break;
+		}
+		let under = bsdf_UnderCoat(s, cosine);
+		if kind == preview_broadLobe {
+			var o_copy = (*g).Outlook;
+			let call_result = bsdf_Broad(s, &o_copy, cosine, under, true);
+			let call_result_2 = share * call_result;
+			out.Base = call_result_2;
+		} else {
+			let results_2 = bsdf_Facet(s, incidence);
+			let reflected = results_2.r0;
+			out.Base = out.Base + (share * reflected) * min((*s).Under, under);
+		}
+	}
+	return out;
 }
 
 fn preview_fraction(x: f32) -> f32 {
@@ -8869,6 +8873,12 @@ struct preview_gap_cut_results {
 	r0: vec3<f32>,
 	r1: vec3<f32>,
 	r2: bool,
+}
+
+struct preview_gloss {
+	Outlook: bsdf_Outlook,
+	Facet: table_FittedCosine,
+	Coat: table_FittedCosine,
 }
 
 fn preview_isOpaque(object: u32) -> bool {
@@ -9010,6 +9020,7 @@ fn preview_meet(ray: ptr<function, geometry_Ray>, hit: ptr<function, geometry_Hi
 		color = (s.Normal + vec3<f32>(1.0f)) * 0.5f;
 	} else if view == table_MasksView {
 		color = f.Masks;
+	} else if next.Mirror && (s.Coat == 0.0f) {
 	} else {
 		var lit = preview_layers();
 		let call_result_4 = geometry_Leave(&point, s.Face);
@@ -9022,7 +9033,10 @@ fn preview_meet(ray: ptr<function, geometry_Ray>, hit: ptr<function, geometry_Hi
 		}
 	}
 	(*seen).Surface = (*seen).Surface + ((*seen).Passed * color);
-	if vec_V3_IsZero(next.Weight) || (visible && (view > table_MediumView)) {
+	if next.Mirror {
+		(*seen).Mirrors += 1u;
+	}
+	if vec_V3_IsZero(next.Weight) || ((*seen).Mirrors > preview_mostMirrors) || (visible && (view > table_MediumView)) {
 		return false;
 	}
 	(*seen).Passed = (*seen).Passed * next.Weight;
@@ -9040,6 +9054,8 @@ fn preview_meet(ray: ptr<function, geometry_Ray>, hit: ptr<function, geometry_Hi
 }
 
 const preview_mostLamps = 32u;
+
+const preview_mostMirrors = 6u;
 
 const preview_mostSurfaces = 32i;
 
@@ -9138,7 +9154,7 @@ fn preview_radiance(ray: ptr<function, geometry_Ray>, d: ptr<function, preview_d
 	if feature_Probe {
 		here = nest_Around((*ray).Origin);
 	}
-	var seen = preview_sight(vec3<f32>(), vec3<f32>(), vec3<f32>(1.0f));
+	var seen = preview_sight(vec3<f32>(), vec3<f32>(), vec3<f32>(1.0f), 0u);
 	let heading = (*ray).Direction;
 	var going = true;
 	for (var counter = 0i; counter < preview_mostSurfaces; counter++) {
@@ -9275,20 +9291,26 @@ fn preview_scattered(p: vec3<f32>, toViewer: vec3<f32>, scattering: vec3<f32>, h
 }
 
 fn preview_shade(s: ptr<function, bsdf_Surface>, p: vec3<f32>, toViewer: vec3<f32>, here: nest_Stack, d: ptr<function, preview_draws>, lit: ptr<function, preview_layers>) {
-	var outlook = bsdf_Outlook();
+	var g = preview_gloss();
 	if feature_Glossy && (((*s).Flags & table_Lambert) == 0u) {
 		let value = max((*s).Roughness, preview_leastRoughness);
 		let value_2 = max((*s).CoatRoughness, preview_leastRoughness);
 		(*s).Roughness = value;
 		(*s).CoatRoughness = value_2;
-		outlook = bsdf_Look(s, toViewer);
+		let call_result = bsdf_Look(s, toViewer);
+		let call_result_2 = preview_fitFor((*s).Normal, toViewer, (*s).Roughness);
+		g.Outlook = call_result;
+		g.Facet = call_result_2;
+		if (*s).Coat > 0.0f {
+			g.Coat = preview_fitFor((*s).CoatNormal, toViewer, (*s).CoatRoughness);
+		}
 	}
 	let limit = preview_emitterCount();
 	for (var i = 0u; i < limit; i++) {
 		var e = preview_emitter();
-		let call_result = nest_Stack_Top(here);
-		let call_result_2 = preview_findEmitter(i, p, call_result, d, &e);
-		if !call_result_2 {
+		let call_result_3 = nest_Stack_Top(here);
+		let call_result_4 = preview_findEmitter(i, p, call_result_3, d, &e);
+		if !call_result_4 {
 			continue;
 		}
 		var aim = preview_emitter_target(&e, (*d).Light);
@@ -9306,7 +9328,7 @@ fn preview_shade(s: ptr<function, bsdf_Surface>, p: vec3<f32>, toViewer: vec3<f3
 		if (feature_MonteCarlo && (e.Kind >= preview_rectangleEmitter)) || (feature_Punctual && ((e.Kind == preview_sunEmitter) || (e.Kind == preview_pointEmitter))) {
 			share = preview_sampled(*s, toViewer, &e, d);
 		} else {
-			share = preview_fitted(s, &outlook, toViewer, &e);
+			share = preview_fitted(s, &g, toViewer, &e);
 		}
 		let value_3 = (*lit).Base + (share.Base * strength);
 		let value_4 = (*lit).Coat + (share.Coat * strength);
@@ -9319,6 +9341,7 @@ struct preview_sight {
 	Medium: vec3<f32>,
 	Surface: vec3<f32>,
 	Passed: vec3<f32>,
+	Mirrors: u32,
 }
 
 const preview_skyEmitter = 0u;

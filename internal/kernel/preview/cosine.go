@@ -17,8 +17,8 @@ func plainCosine(normal vec.V3) Cosine {
 	return Cosine{X: x, Y: y, Z: normal, Along: 1, Across: 1, Albedo: 1, Gain: 1}
 }
 
-// fittedCosine interpolates the table of fits.
-func fittedCosine(sc *table.Scene, normal, toViewer vec.V3, roughness float32) Cosine {
+// fitFor interpolates the table of fits.
+func fitFor(sc *table.Scene, normal, toViewer vec.V3, roughness float32) table.FittedCosine {
 	const last = table.CosineSide - 1
 	y, x := roughness*last, vec.Sqrt(vec.Clamp(toViewer.Dot(normal), 0, 1))*last
 	row, column := min(uint32(y), last-1), min(uint32(x), last-1)
@@ -29,7 +29,7 @@ func fittedCosine(sc *table.Scene, normal, toViewer vec.V3, roughness float32) C
 		fit.Pull, fit.Along, fit.Across = fit.Pull+w*f.Pull, fit.Along+w*f.Along, fit.Across+w*f.Across
 		fit.Skew, fit.Albedo, fit.Gain = fit.Skew+w*f.Skew, fit.Albedo+w*f.Albedo, fit.Gain+w*f.Gain
 	}
-	return NewCosine(fit, normal, toViewer, roughness*roughness)
+	return fit
 }
 
 // NewCosine turns a fit toward a viewer.

@@ -17,8 +17,12 @@ import (
 	"github.com/tyndall-render/tyndall/internal/kernel/vec"
 )
 
-// mostSurfaces is how many a ray passes before the rest are ignored.
-const mostSurfaces = 32
+const (
+	// mostSurfaces is how many a ray passes before the rest are ignored.
+	mostSurfaces = 32
+	// mostMirrors is how often it is reflected. A GPU's frame waits for its slowest pixel, and glass can trap a ray.
+	mostMirrors = 6
+)
 
 // draws holds one sample's random numbers, and counts its rays.
 type draws struct {
@@ -32,6 +36,7 @@ type sight struct {
 	Medium  vec.V3 // scattered or emitted into the ray
 	Surface vec.V3 // all else
 	Passed  vec.V3 // the share of light from here that reaches the camera, the n^2 law included
+	Mirrors uint32
 }
 
 // Pixel sums one item's samples, and writes its table.PreviewChannels sums. All lanes of a group must call it together.
@@ -131,6 +136,7 @@ func meet(sc *table.Scene, ray *geometry.Ray, hit *geometry.Hit, here *nest.Stac
 		color = s.Normal.Add(vec.Splat(1)).Scale(0.5)
 	case view == table.MasksView:
 		color = f.Masks
+	case next.Mirror && s.Coat == 0:
 	default:
 		var lit layers
 		shade(sc, &s, geometry.Leave(&point, s.Face), toViewer, *here, d, &lit)
@@ -142,7 +148,10 @@ func meet(sc *table.Scene, ray *geometry.Ray, hit *geometry.Hit, here *nest.Stac
 		}
 	}
 	seen.Surface = seen.Surface.Add(seen.Passed.Mul(color))
-	if next.Weight.IsZero() || visible && view > table.MediumView {
+	if next.Mirror {
+		seen.Mirrors++
+	}
+	if next.Weight.IsZero() || seen.Mirrors > mostMirrors || visible && view > table.MediumView {
 		return false
 	}
 	seen.Passed = seen.Passed.Mul(next.Weight)

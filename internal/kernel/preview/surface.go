@@ -13,12 +13,21 @@ const leastRoughness = 0.06
 // layers is light reflected by a surface's base and by its coat.
 type layers struct{ Base, Coat vec.V3 }
 
+// gloss is what a surface's lobes have in common for all lights.
+type gloss struct {
+	Outlook     bsdf.Outlook
+	Facet, Coat table.FittedCosine
+}
+
 // shade sums the direct light that a surface reflects at p, which lies just clear of it.
 func shade(sc *table.Scene, s *bsdf.Surface, p, toViewer vec.V3, here nest.Stack, d *draws, lit *layers) {
-	var outlook bsdf.Outlook
+	var g gloss
 	if sc.Features.Glossy && s.Flags&table.Lambert == 0 {
 		s.Roughness, s.CoatRoughness = max(s.Roughness, leastRoughness), max(s.CoatRoughness, leastRoughness)
-		outlook = bsdf.Look(sc, s, toViewer)
+		g.Outlook, g.Facet = bsdf.Look(sc, s, toViewer), fitFor(sc, s.Normal, toViewer, s.Roughness)
+		if s.Coat > 0 {
+			g.Coat = fitFor(sc, s.CoatNormal, toViewer, s.CoatRoughness)
+		}
 	}
 	for i := range emitterCount(sc) {
 		var e emitter
@@ -40,7 +49,7 @@ func shade(sc *table.Scene, s *bsdf.Surface, p, toViewer vec.V3, here nest.Stack
 		if sc.Features.MonteCarlo && e.Kind >= rectangleEmitter || sc.Features.Punctual && (e.Kind == sunEmitter || e.Kind == pointEmitter) {
 			share = sampled(sc, *s, toViewer, &e, d)
 		} else {
-			share = fitted(sc, s, &outlook, toViewer, &e)
+			share = fitted(sc, s, &g, toViewer, &e)
 		}
 		lit.Base, lit.Coat = lit.Base.Add(share.Base.Mul(strength)), lit.Coat.Add(share.Coat.Mul(strength))
 	}
@@ -55,20 +64,20 @@ const (
 
 // fitted returns what a surface reflects of a polygon of unit radiance, or of the sky. Each lobe's shape is integrated
 // over the light, and its colour is taken once, in the mean direction of that light.
-func fitted(sc *table.Scene, s *bsdf.Surface, outlook *bsdf.Outlook, toViewer vec.V3, e *emitter) layers {
+func fitted(sc *table.Scene, s *bsdf.Surface, g *gloss, toViewer vec.V3, e *emitter) layers {
 	var out layers
 	lambert := !sc.Features.Glossy || s.Flags&table.Lambert != 0
 	for kind := range uint32(coatLobe + 1) {
 		if kind > broadLobe && lambert || kind == coatLobe && s.Coat == 0 {
 			break
 		}
-		normal, roughness := s.Normal, s.Roughness
+		normal, roughness, fit := s.Normal, s.Roughness, g.Facet
 		if kind == coatLobe {
-			normal, roughness = s.CoatNormal, s.CoatRoughness
+			normal, roughness, fit = s.CoatNormal, s.CoatRoughness, g.Coat
 		}
 		lobe := plainCosine(normal)
 		if kind != broadLobe {
-			lobe = fittedCosine(sc, normal, toViewer, roughness)
+			lobe = NewCosine(fit, normal, toViewer, roughness*roughness)
 		}
 		var share, toLight vec.V3
 		cosine := float32(0)
@@ -99,7 +108,7 @@ func fitted(sc *table.Scene, s *bsdf.Surface, outlook *bsdf.Outlook, toViewer ve
 		}
 		under := bsdf.UnderCoat(sc, s, cosine)
 		if kind == broadLobe {
-			out.Base = share.Mul(bsdf.Broad(sc, s, outlook, cosine, under, true))
+			out.Base = share.Mul(bsdf.Broad(sc, s, &g.Outlook, cosine, under, true))
 		} else {
 			reflected, _ := bsdf.Facet(s, incidence)
 			out.Base = out.Base.AddScaled(share.Mul(reflected), min(s.Under, under))
