@@ -71,6 +71,56 @@ func TestNeitherLightNorShadowLeaksUnderAWall(t *testing.T) {
 	}
 }
 
+func whiteFurnace(shapes ...*scene.Shape) *scene.Scene {
+	floor := &scene.Shape{Name: "floor", Type: scene.ShapeRectangle, Size: scene.V(4.4, 0, 4.4), Material: scene.NewDiffuse(scene.Gray(1))}
+	return &scene.Scene{Environment: scene.Environment{Radiance: scene.Gray(1)}, Shapes: append(shapes, floor)}
+}
+
+func boxAt(material *scene.Material, centre, size scene.Vec) *scene.Shape {
+	return &scene.Shape{Type: scene.ShapeBox, Material: material, Size: size, Placement: scene.Placement{Position: centre}}
+}
+
+func TestTexelsKnowWhetherTheyAreUnderWater(t *testing.T) {
+	const ior = 1.33
+	water, white := scene.NewInterface(ior, nil), scene.NewDiffuse(scene.Gray(1))
+	bake := func(side int, shapes ...*scene.Shape) *Lightmap {
+		return bakeLightmap(t, newCPU(t, 2), whiteFurnace(shapes...), LightmapSettings{Shapes: []string{"floor"}, Width: side}, Options{Samples: 16})
+	}
+	// A pool whose walls are flush with its water.
+	pool := []*scene.Shape{boxAt(water, scene.V(0, 0.5, 0), scene.V(2, 1, 2))}
+	for _, side := range []float64{-1.1, 1.1} {
+		pool = append(pool, boxAt(white, scene.V(0, 0.5, side), scene.V(2.4, 1, 0.2)), boxAt(white, scene.V(side, 0.5, 0), scene.V(0.2, 1, 2)))
+	}
+	m := bake(8, pool...)
+	for x, want := range map[int]float64{0: 1, 2: ior * ior, 3: ior * ior, 4: ior * ior, 5: ior * ior, 7: 1} {
+		for y := 2; y < 6; y++ {
+			if got := m.At(x, y).G / math.Pi; math.Abs(got/want-1) > 0.01 {
+				t.Errorf("texel %d, %d is lit by %.3f, want %.3f", x, y, got, want)
+			}
+		}
+	}
+	// A drop that lies wholly within one texel, wherever that is, wets no other.
+	for i := range 36 {
+		m := bake(4, boxAt(water, scene.V(-2.2+1.1*float64(1+i%6)/6-0.09*float64(i%2), 0.05, -2.2+1.1*float64(1+i/6)/6), scene.V(0.2, 0.1, 0.2)))
+		if got := m.At(0, 3).G + m.At(3, 0).G; math.Abs(got/(2*math.Pi)-1) > 0.1 {
+			t.Errorf("with drop %d, two far texels sum to %.3f", i, got)
+		}
+	}
+}
+
+// Whatever its normals, a surface under a white sky shows its albedo, and so must have an irradiance of pi.
+func TestTiltedNormalsLoseNoLight(t *testing.T) {
+	s := sunlit(level([2]float32{0, 0}, [2]float32{0, 1}, [2]float32{1, 0}))
+	s.Lights, s.Environment.Radiance = nil, scene.Gray(1)
+	s.Shapes[0].Mesh.Normals = slices.Repeat([][3]float32{{math.Sqrt2 / 2, math.Sqrt2 / 2, 0}}, 3)
+	for _, directional := range []bool{false, true} {
+		m := bakeLightmap(t, newCPU(t, 2), s, LightmapSettings{Width: 1, Directional: directional}, Options{Samples: 1 << 14})
+		if got := m.At(0, 0).G; math.Abs(got/math.Pi-1) > 0.002 {
+			t.Errorf("directional %v: got %g", directional, got)
+		}
+	}
+}
+
 func TestOverlappingCoordinatesGiveAWarning(t *testing.T) {
 	half := [][2]float32{{0, 0}, {0, 1}, {1, 0}}
 	for other, overlap := range map[[3][2]float32]bool{{{1, 0}, {0, 1}, {1, 1}}: false, {{0, 0}, {1, 1}, {1, 0}}: true} {

@@ -91,19 +91,29 @@ func (b *band) add(f *face) {
 		if crossesSolid && c.marks&waterline != 0 {
 			own = b.patchOf(f, first, [4]uint32{table.None})
 		} else if patch == table.None {
-			patch = b.patchOf(f, first, b.solidsAt(spot{f, outline.In(x, y).Middle()}))
-			own = patch
+			inside := b.solidsOver(f, outline.In(x, y))
+			if own = b.patchOf(f, first, inside); inside[0] != table.None {
+				patch = own
+			}
 		}
 		b.shares = append(b.shares, share{own, c.last})
 		c.area, c.last, c.count = c.area+float32(area), int32(len(b.shares)), c.count+1
 	})
 }
 
-func (b *band) solidsAt(s spot) [4]uint32 {
+// solidsOver returns the solids around a face's part of a texel. If its corners and its middle differ, a solid too small
+// to cross the texel's sides lies in it, and each path must find its own.
+func (b *band) solidsOver(f *face, part atlas.Polygon) [4]uint32 {
 	if !b.sc.Features.Solids {
 		return [4]uint32{}
 	}
-	stack := nest.Around(b.sc, s.start(b.sc).Position)
+	middle := part.Middle()
+	stack := nest.Around(b.sc, spot{f, middle}.start(b.sc).Position)
+	for _, corner := range part {
+		if nest.Around(b.sc, spot{f, corner.Lerp(middle, clearance)}.start(b.sc).Position) != stack {
+			return [4]uint32{table.None}
+		}
+	}
 	return [4]uint32{stack.A, stack.B, stack.C, stack.D}
 }
 

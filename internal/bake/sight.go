@@ -26,11 +26,19 @@ func eachHit(sc *table.Scene, ray geometry.Ray, visit func(hit geometry.Hit, nor
 		if hit.Object == table.None {
 			ray.Origin = ray.Origin.AddScaled(ray.Direction, step) // the cast has ended, or paused over an ocean
 		} else {
+			// Leaving a face clears those that coincide with it, such as a pool's wall and its water.
+			var others [3]geometry.Hit
 			var point geometry.Point
-			geometry.Locate(sc, &ray, &hit, &point)
-			if hit.T += gone; !visit(hit, point.Normal) {
-				return
+			coincident := geometry.Coincident(sc, &ray, &hit, &others)
+			slack := float32(0)
+			for _, face := range append(others[:coincident], hit) {
+				geometry.Locate(sc, &ray, &face, &point)
+				slack = max(slack, point.Slack)
+				if face.T += gone; !visit(face, point.Normal) {
+					return
+				}
 			}
+			point.Slack = slack
 			ray.Origin = geometry.Leave(&point, ray.Direction)
 		}
 		gone, ray.Far = gone+step, ray.Far-step

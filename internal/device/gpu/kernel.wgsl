@@ -7268,7 +7268,10 @@ fn path_nextWay(p: ptr<function, path_Path>) -> u32 {
 fn path_noteArrival(p: ptr<function, path_Path>, direction: vec3<f32>) {
 	if path_isAtStart(p) {
 		(*p).Arrival.Direction = direction;
-		(*p).Arrival.Cosine = max(0.0f, dot((*p).Vertex.Point.Shading, direction));
+		let call_result = dot((*p).Vertex.Point.Shading, direction);
+		var v_copy = (*p).Vertex;
+		let call_result_2 = path_regained(&v_copy);
+		(*p).Arrival.Cosine = max(0.0f, call_result) * call_result_2;
 	}
 }
 
@@ -7437,6 +7440,10 @@ const path_purposes = 32u;
 
 const path_reflectedOnce = 5u;
 
+fn path_regained(v: ptr<function, path_vertex>) -> f32 {
+	return 2.0f / (1.0f + max(0.0f, dot((*v).Point.Shading, (*v).Point.Normal)));
+}
+
 fn path_respond(p: ptr<function, path_Path>, direction: vec3<f32>) -> path_respond_results {
 	if feature_Media && ((*p).Vertex.Kind == path_inMedium) {
 		let phase = medium_Phase((*p).Vertex.Medium, (*p).Ray.Direction, direction);
@@ -7444,6 +7451,16 @@ fn path_respond(p: ptr<function, path_Path>, direction: vec3<f32>) -> path_respo
 	}
 	if feature_Sensors && ((*p).Vertex.Kind != path_onSurface) {
 		let response = vec3<f32>(source_Density((*p).Vertex.Kind, (*p).Vertex.Point.Shading, direction));
+		var logical_and = false;
+		if feature_Bake {
+			logical_and = path_hasTexels();
+		}
+		if logical_and {
+			var v_copy = (*p).Vertex;
+			let call_result = path_texelResponse(&v_copy, direction);
+			let call_result_2 = response * call_result;
+			return path_respond_results(call_result_2, response);
+		}
 		return path_respond_results(response, response);
 	}
 	var s_copy = (*p).Vertex.Surface;
@@ -7835,6 +7852,16 @@ struct path_targetAndSample_results {
 
 fn path_targetOf(s: ptr<function, light_Sample>) -> manifold_Target {
 	return manifold_Target((*s).Point, light_IsDistant((*s).Index), tables_Light_IOR(scene_Lights_List() + ((*s).Index * 7u)));
+}
+
+fn path_texelResponse(v: ptr<function, path_vertex>, direction: vec3<f32>) -> f32 {
+	if dot(direction, (*v).Point.Normal) <= 0.0f {
+		return 0.0f;
+	}
+	if (*v).Kind != table_ByCosine {
+		return 1.0f;
+	}
+	return path_regained(v);
 }
 
 const path_thickFog = 2.0f;

@@ -26,6 +26,20 @@ func placeInTexel(sc *table.Scene, p *Path, target uint32) uint32 {
 	return table.ByCosine
 }
 
+// texelResponse cuts a texel's cosine off at its triangle's plane and scales it back up, as package bsdf does Lambert's.
+// So a lightmap of a smooth-shaded mesh shows what a render does. A directional texel's cosine is in its arrival.
+func texelResponse(v *vertex, direction vec.V3) float32 {
+	if direction.Dot(v.Point.Normal) <= 0 {
+		return 0
+	}
+	if v.Kind != table.ByCosine {
+		return 1
+	}
+	return regained(v)
+}
+
+func regained(v *vertex) float32 { return 2 / (1 + max(0, v.Point.Shading.Dot(v.Point.Normal))) }
+
 func isAtStart(p *Path) bool { return p.Vertex.Kind < onSurface }
 
 // skipsDirect reports whether the vertex's connections would bring only light that the job leaves out.
@@ -37,7 +51,7 @@ func skipsDirect(sc *table.Scene, p *Path) bool {
 func noteArrival(p *Path, direction vec.V3) {
 	if isAtStart(p) {
 		p.Arrival.Direction = direction
-		p.Arrival.Cosine = max(0, p.Vertex.Point.Shading.Dot(direction))
+		p.Arrival.Cosine = max(0, p.Vertex.Point.Shading.Dot(direction)) * regained(&p.Vertex)
 	}
 }
 

@@ -93,6 +93,9 @@ func respond(sc *table.Scene, p *Path, direction vec.V3) (vec.V3, vec.V3) {
 	}
 	if sc.Features.Sensors && v.Kind != onSurface {
 		response := vec.Splat(source.Density(v.Kind, v.Point.Shading, direction))
+		if sc.Features.Bake && hasTexels(sc) {
+			return response.Scale(texelResponse(v, direction)), response
+		}
 		return response, response
 	}
 	value, density := bsdf.Evaluate(sc, &v.Surface, p.Ray.Direction.Neg(), direction)

@@ -65,6 +65,5 @@ func OnPatch(sc *table.Scene, patch *table.Patch, weights vec.V2, point *geometr
 	var ray geometry.Ray
 	geometry.Locate(sc, &ray, &hit, point)
 	point.Position = point.Position.AddScaled(point.Normal, 2*point.Slack)
-	// With no slack, a ray that the shading normal sends below the face meets it, and cannot leak through.
-	point.Slack = 0
+	point.Slack = 0 // it is clear of the face already
 }
