@@ -188,9 +188,9 @@ func TestWhiteFurnace(t *testing.T) {
 		{"diamond", []edit{solid, index(2.42)}, 0},
 		{"mixture", []edit{solid, halves}, 0},
 		{"coated plastic", []edit{coated}, 0.01},
-		{"glazed metal", []edit{metal, glazed}, 0.08},
-		{"tinted glass", []edit{solid, tinted}, 0.7},
-		{"film on plastic", []edit{filmed}, 0.5},
+		{"glazed metal", []edit{metal, glazed}, 0.05},
+		{"tinted glass", []edit{solid, tinted}, 0.5},
+		{"film on plastic", []edit{filmed}, 0.34},
 	}
 	for _, c := range cases {
 		low, high := 2.0, 0.0
