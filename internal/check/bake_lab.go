@@ -19,33 +19,13 @@ type gauge struct {
 	first, targets uint32
 }
 
-// aim compiles a scene, and has a function say where its paths start.
-func (l *lab) aim(s *scene.Scene, at func(*compile.Compiled) error) gauge {
-	var compiled *compile.Compiled
-	if l.err == nil {
-		compiled, l.err = l.compiler.Compile(l.ctx, s, s.Render.Time)
-	}
-	if l.err == nil {
-		l.err = at(compiled)
-	}
-	if l.err != nil {
-		return gauge{}
-	}
-	return gauge{tables: compiled.Tables, targets: table.Replicas}
-}
+func whole(tables *table.Scene) gauge { return gauge{tables: tables, targets: table.Replicas} }
 
 func (l *lab) probeAt(s *scene.Scene, position scene.Vec, indirect bool) gauge {
-	return l.aim(s, func(c *compile.Compiled) error {
+	return whole(l.aim(s, func(c *compile.Compiled) error {
 		c.AimProbes([]*scene.Probe{{Position: position}}, indirect)
 		return nil
-	})
-}
-
-func (l *lab) sensorIn(s *scene.Scene, sensor *scene.Sensor) gauge {
-	return l.aim(s, func(c *compile.Compiled) error {
-		_, err := c.AimSensors([]*scene.Sensor{sensor})
-		return err
-	})
+	}))
 }
 
 // bakedShape is the name of the shape that a check bakes, into a square of lightmapSide texels.
@@ -56,7 +36,7 @@ const (
 
 // lightmapOf reads all the texels, of which there are as many as a sensor has replicas.
 func (l *lab) lightmapOf(s *scene.Scene, directional, indirect bool) gauge {
-	return l.aim(s, func(c *compile.Compiled) error {
+	return whole(l.aim(s, func(c *compile.Compiled) error {
 		m, err := bake.NewLightmap(l.ctx, s, c, bake.Request{Shapes: []string{bakedShape}, Width: lightmapSide, Height: lightmapSide}, 1)
 		if err != nil {
 			return err
@@ -66,7 +46,7 @@ func (l *lab) lightmapOf(s *scene.Scene, directional, indirect bool) gauge {
 		}
 		c.AimTexels(m.Tables, directional, indirect)
 		return nil
-	})
+	}))
 }
 
 func (g gauge) texel(x, y uint32) gauge { return gauge{g.tables, y*lightmapSide + x, 1} }

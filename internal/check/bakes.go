@@ -57,8 +57,8 @@ func checkProbes(l *lab) {
 }
 
 // bakedFloor has texels of half a metre.
-func bakedFloor(material *scene.Material, height float64) *scene.Shape {
-	floor := tile(material, v(0, height, 0), lightmapSide/2)
+func bakedFloor(material *scene.Material) *scene.Shape {
+	floor := tile(material, v(0, 0, 0), lightmapSide/2)
 	floor.Name = bakedShape
 	return floor
 }
@@ -73,9 +73,9 @@ func underBulb(offset scene.Vec) float64 {
 func checkLightmaps(l *lab) {
 	// Half a white sky: the irradiance, and then the harmonics 1, y, z and x.
 	sky := []float64{math.Pi, math.Sqrt(math.Pi), math.Sqrt(3*math.Pi) / 2, 0, 0}
-	l.expectColors("white sky", l.lightmapOf(stage(whiteSky, bakedFloor(lambert(0.5), 0)), true, false), sky, usual)
+	l.expectColors("white sky", l.lightmapOf(stage(whiteSky, bakedFloor(lambert(0.5))), true, false), sky, usual)
 	toSun := v(2, 6, -3).Unit()
-	sunlit := stage(sunFrom(toSun), bakedFloor(lambert(0.5), 0))
+	sunlit := stage(sunFrom(toSun), bakedFloor(lambert(0.5)))
 	l.expectColors("a sun", l.lightmapOf(sunlit, true, false), append([]float64{toSun.Y}, harmonicsOf(toSun, 1)[:4]...), fine)
 	l.expectDark("the same, indirect only: nothing", l.lightmapOf(sunlit, true, true))
 
@@ -89,14 +89,14 @@ func checkLightmaps(l *lab) {
 		{"mirrored in X", v(-1, 1, 1), v(-0.75, 0, -0.75), above},
 		{"mirrored in Y", v(1, -1, 1), v(0.75, 0, -0.75), below},
 	} {
-		floor, twin := bakedFloor(lambert(0), 0), tile(lambert(0), v(50, 0, 0), lightmapSide/2)
+		floor := bakedFloor(lambert(0))
 		floor.Scale = c.scale
-		s := stage(floor, twin, bulb(above, 0), bulb(below, 0))
+		s := stage(floor, bulb(above, 0), bulb(below, 0))
 		l.expectColors(c.name, l.lightmapOf(s, false, false).texel(5, 2), []float64{underBulb(c.centre.Sub(c.lamp))}, usual)
 	}
 
 	outside := []any{whiteSky, sun(80, 0.53), bulb(v(2.2, 0.05, 0), 0), fog(cloudy(0.5, 1, 0), v(0, 0, 0), v(9, 9, 9))}
-	sealed := stage(append(outside, box(lambert(0.8), up, v(4, 2, 4)), bakedFloor(lambert(0.8), 0))...)
+	sealed := stage(append(outside, box(lambert(0.8), up, v(4, 2, 4)), bakedFloor(lambert(0.8)))...)
 	l.expectDark("a sealed box: nothing", l.lightmapOf(sealed, true, false))
 	l.expectDark("nor at a probe in it", l.probeAt(sealed, v(1.9, 0.1, 0), false))
 }
@@ -115,7 +115,7 @@ func checkTexelsAgainstSensors(l *lab) {
 		{"under waves", []any{sun(25, 0.53), waves}},
 		{"behind a tinted pane", []any{lamp, wall, tile(pane, v(0.5, 0.6, -1), 1)}},
 	} {
-		s := stage(append(c.parts, bakedFloor(lambert(0.5), 0))...)
-		l.expectSame(c.name, l.lightmapOf(s, false, false).texel(5, 2), l.sensorIn(s, over(irradiance(v(0.75, 1e-4, -0.75), up), 0.5, 0.5)), paired)
+		s := stage(append(c.parts, bakedFloor(lambert(0.5)), over(irradiance(v(0.75, 1e-4, -0.75), up), 0.5, 0.5))...)
+		l.expectSame(c.name, l.lightmapOf(s, false, false).texel(5, 2), whole(l.compile(trial{Scene: s})), paired)
 	}
 }

@@ -90,7 +90,7 @@ func (l *lab) compare(name string, a, b trial, p precision) {
 func (l *lab) measure(name string, trials []trial, want scene.Color, p precision) {
 	tallies := make([]tally, len(trials))
 	for i := 0; i < len(trials) && l.err == nil; i++ {
-		tallies[i].tables, l.err = l.compile(trials[i])
+		tallies[i].tables = l.compile(trials[i])
 		tallies[i].device = l.device
 		if trials[i].onHost {
 			tallies[i].device = cpu.New(1)
@@ -167,18 +167,31 @@ func worstOf(rows []Row) Row {
 	return worst
 }
 
-func (l *lab) compile(t trial) (*table.Scene, error) {
-	compiled, err := l.compiler.Compile(l.ctx, t.Scene, t.Render.Time)
-	if err != nil {
-		return nil, err
+// aim compiles a scene, and has a function say where its paths start. After an error it returns nil.
+func (l *lab) aim(s *scene.Scene, at func(*compile.Compiled) error) *table.Scene {
+	var compiled *compile.Compiled
+	if l.err == nil {
+		compiled, l.err = l.compiler.Compile(l.ctx, s, s.Render.Time)
 	}
-	if len(t.Sensors) > 0 {
-		_, err = compiled.AimSensors(t.Sensors)
-	} else {
-		err = compiled.AimCamera(nil, pictureSide, pictureSide)
+	if l.err == nil {
+		l.err = at(compiled)
 	}
-	compiled.Tables.Job.Without = t.without
-	return compiled.Tables, err
+	if l.err != nil {
+		return nil
+	}
+	return compiled.Tables
+}
+
+func (l *lab) compile(t trial) *table.Scene {
+	return l.aim(t.Scene, func(c *compile.Compiled) (err error) {
+		if len(t.Sensors) > 0 {
+			_, err = c.AimSensors(t.Sensors)
+		} else {
+			err = c.AimCamera(nil, pictureSide, pictureSide)
+		}
+		c.Tables.Job.Without = t.without
+		return err
+	})
 }
 
 // trace brings a tally up to a number of samples.

@@ -29,11 +29,8 @@ func nextPair(next func() float32) vec.V2 { return vec.V2{X: next(), Y: next()} 
 // follows adds a row for Pearson's statistic over its degrees of freedom. The sampler is made from a compiled scene,
 // whose one sensor marks where it stands.
 func (l *lab) follows(name string, sampler func(sc *table.Scene, from vec.V3) chisquare.Sampler, parts ...any) {
+	sc := l.compile(trial{Scene: stage(append(parts, irradiance(v(0, 0, 0), up))...)})
 	if l.err != nil {
-		return
-	}
-	var sc *table.Scene
-	if sc, l.err = l.compile(trial{Scene: stage(append(parts, irradiance(v(0, 0, 0), up))...)}); l.err != nil {
 		return
 	}
 	var result chisquare.Result

@@ -27,11 +27,11 @@ func benchmarkLampInFog(b *testing.B, extinction float64) {
 	s := stage(fog(cloudy(extinction, 0.9, 0.3), up, v(12, 4, 12)), tile(lambert(0.3), down, 12), bulb(up, 0), scene.Camera{Position: v(0, 1.2, 5), LookAt: up})
 	type picture = [3 * side * side]float32
 	render := func(without uint32) (pictures [2]picture, seconds float64) {
-		g := l.aim(s, func(c *compile.Compiled) error { return c.AimCamera(nil, side, side) })
-		g.tables.Job.Without = without
+		tables := l.aim(s, func(c *compile.Compiled) error { return c.AimCamera(nil, side, side) })
+		tables.Job.Without = without
 		began := time.Now()
 		for seed := range pictures {
-			err := l.device.Load(l.ctx, g.tables)
+			err := l.device.Load(l.ctx, tables)
 			_, failure := l.device.Run(l.ctx, table.Batch{Seed: uint32(seed), Targets: side * side, Samples: samples, Chunks: 1}, pictures[seed][:])
 			if err := errors.Join(err, failure); err != nil {
 				b.Fatal(err)

@@ -108,14 +108,11 @@ func (c *Compiler) buildSurfaces(ctx context.Context, out *Compiled, solids []so
 		}
 		uses[i] = materials.Use{Material: index[o.Material], Mesh: o.Mesh, Placement: o.Placement}
 	}
-	shading, err := c.materials.Build(list, uses, out.time, out.scene.Atmosphere.At(out.time))
+	geometry, err := c.trees.Build(ctx, placed)
 	if err != nil {
 		return err
 	}
-	for i, o := range placed {
-		placed[i].Sheer = o.Solid == 0 && shading.Shading.Materials[o.Material].Flags&table.Blocks == 0
-	}
-	geometry, err := c.trees.Build(ctx, placed)
+	shading, err := c.materials.Build(list, uses, out.time, out.scene.Atmosphere.At(out.time))
 	if err != nil {
 		return err
 	}
@@ -128,7 +125,12 @@ func (c *Compiler) buildSurfaces(ctx context.Context, out *Compiled, solids []so
 		sc.Geometry.Solids[i].IOR = s.ior
 	}
 	out.warnOfTies(solids)
-	for _, pair := range geometry.Overlaps {
+	// An opaque lining wins over its interface, as it should. One that lets light through is hidden by it.
+	isSheer := func(i int) bool {
+		return placed[i].Solid == 0 && shading.Shading.Materials[placed[i].Material].Flags&table.Blocks == 0
+	}
+	hidden := slices.DeleteFunc(geometry.Linings, func(pair [2]int) bool { return !slices.ContainsFunc(pair[:], isSheer) })
+	for _, pair := range slices.Concat(geometry.Overlaps, hidden) {
 		out.warn("coincident", "%s and %s have coincident faces, so only one of them counts there; move one a little",
 			out.Objects[pair[0]].label, out.Objects[pair[1]].label)
 	}

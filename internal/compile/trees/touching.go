@@ -33,7 +33,7 @@ type contacts struct {
 }
 
 // markTouching marks the faces where a solid's boundary coincides with another object, and widens their slack so that
-// leaving one clears the other. It reports whether there are any, and lists the overlaps of objects that bound nothing.
+// leaving one clears the other. It reports whether there are any, and lists the overlaps in which an object bounds nothing.
 func (w *world) markTouching(ctx context.Context) (bool, [][2]int) {
 	if len(w.Objects) < 2 {
 		return false, nil
@@ -125,12 +125,11 @@ func (c *contacts) comparePlane(object uint32, at place) {
 }
 
 func (c *contacts) record(a, b *worldTriangle, gap float32, sameWay bool) {
-	first, second := &c.given[a.object], &c.given[b.object]
-	hollow := first.Solid == 0 && second.Solid == 0
-	if hollow && sameWay || !hollow && (first.Sheer || second.Sheer) {
+	solidA, solidB := c.Objects[a.object].Solid != 0, c.Objects[b.object].Solid != 0
+	if solidA != solidB || !solidA && sameWay {
 		c.overlaps[[2]int{int(min(a.object, b.object)), int(max(a.object, b.object))}] = true
 	}
-	if hollow {
+	if !solidA && !solidB {
 		return
 	}
 	// From either face, a ray must start beyond the other, and beyond that one's own slack.

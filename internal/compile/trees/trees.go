@@ -24,7 +24,6 @@ type Object struct {
 	Material uint32
 	Solid    uint32 // the solid that it bounds, alone or with others; or 0
 	Dense    bool   // the solid gets a clearance grid
-	Sheer    bool   // it bounds nothing and lets light through, so an interface that coincides with it hides it
 
 	// Period makes Mesh the tile of an ocean. It is that wide in X and Z, its opposite borders match, and ToWorld
 	// only moves it.
@@ -39,8 +38,9 @@ type Result struct {
 	Geometry table.Geometry
 	// Overlaps lists pairs of objects that bound no solid and differ in material, yet share part of a face and face
 	// the same way there, so that rounding decides which is seen. Large meshes are not searched for them.
-	// It also lists each sheer object that lies in an interface.
 	Overlaps [][2]int
+	// Linings lists pairs of a solid's boundary and an object that bounds none, which share part of a face.
+	Linings [][2]int
 
 	touching bool
 }
@@ -81,7 +81,9 @@ func (b *Builder) Build(ctx context.Context, objects []Object) (Result, error) {
 		result.Geometry.Objects[i].Material = object.Material
 	}
 	for _, pair := range b.overlaps {
-		if objects[pair[0]].Material != objects[pair[1]].Material {
+		if a, b := &objects[pair[0]], &objects[pair[1]]; a.Solid != b.Solid {
+			result.Linings = append(result.Linings, pair)
+		} else if a.Material != b.Material {
 			result.Overlaps = append(result.Overlaps, pair)
 		}
 	}

@@ -18,7 +18,6 @@ const openLevels = 2
 type world struct {
 	table.Geometry
 	bounds []box // of each object
-	given  []Object
 }
 
 // copied is one copy of a piece in the tables, and the indices that it starts at.
@@ -41,7 +40,7 @@ type assembly struct {
 }
 
 func assemble(ctx context.Context, objects []Object, recipes []recipe, pieces map[recipe]*piece) (*world, error) {
-	w := &world{bounds: make([]box, len(objects)), given: objects}
+	w := &world{bounds: make([]box, len(objects))}
 	if len(objects) == 0 {
 		return w, nil
 	}

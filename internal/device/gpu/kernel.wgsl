@@ -2407,8 +2407,7 @@ fn light_Draw(index: u32, chance: f32, from_: vec3<f32>, u: vec2<f32>, s: ptr<fu
 		density = 1.0f / tables_Light_Size(l);
 	}
 	if tables_Light_Kind(l) == table_SunLight {
-		let versine = (u.x * tables_Light_Size(l)) / 6.2831855f;
-		(*s).Point = vec_V3_Turn(tables_Light_Direction(l), 1.0f - versine, sqrt(versine * (2.0f - versine)), u.y);
+		(*s).Point = vec_V3_InCone(tables_Light_Direction(l), tables_Light_Size(l), u);
 	} else {
 		var logical_and = false;
 		if feature_SkyImage {
@@ -6811,11 +6810,6 @@ fn path_guide_aim(g: ptr<function, path_guide>, root: ptr<function, manifold_Roo
 	}
 }
 
-fn path_guide_drawInCone(g: ptr<function, path_guide>, u: vec2<f32>) -> vec3<f32> {
-	let versine = (u.x * (*g).Cone) / 6.2831855f;
-	return vec_V3_Turn((*g).Axis, 1.0f - versine, sqrt(versine * (2.0f - versine)), u.y);
-}
-
 const path_guidedAtFirst = 0.5f;
 
 const path_guidedTurns = 0.25f;
@@ -7014,16 +7008,14 @@ fn path_leave(p: ptr<function, path_Path>) {
 		logical_and_2 = call_result_2 < path_conedTurns;
 	}
 	if logical_and_2 {
-		var g_copy = (*p).Guide;
-		let call_result_3 = path_guide_drawInCone(&g_copy, u);
-		out.Direction = call_result_3;
+		out.Direction = vec_V3_InCone((*p).Guide.Axis, (*p).Guide.Cone, u);
 	} else if isGuided || (feature_Media && ((*p).Vertex.Kind == path_inMedium)) {
 		var shaping = (*p).Vertex.Medium;
 		var axis = (*p).Ray.Direction;
 		if isGuided {
-			let call_result_4 = path_guideMedium(p);
+			let call_result_3 = path_guideMedium(p);
 			let value = (*p).Guide.Axis;
-			shaping = call_result_4;
+			shaping = call_result_3;
 			axis = value;
 		}
 		out.Direction = medium_SamplePhase(shaping, (*p).Hero, axis, u);
@@ -7045,13 +7037,13 @@ fn path_leave(p: ptr<function, path_Path>) {
 		(*p).Guide.Promise = 1.0f;
 	}
 	if (out.Kind == bsdf_Scattered) && (((*p).Vertex.Kind != path_onSurface) || (guided > 0.0f)) {
-		let call_result_5 = path_reweigh(p, out.Direction, guided);
-		out.Density = call_result_5;
+		let call_result_4 = path_reweigh(p, out.Direction, guided);
+		out.Density = call_result_4;
 	} else {
 		(*p).Flight.Weight = ((*p).Flight.Weight * out.Weight) * (1.0f / (1.0f - guided));
 	}
-	let call_result_6 = path_survives(p, out.Kind);
-	if !call_result_6 {
+	let call_result_5 = path_survives(p, out.Kind);
+	if !call_result_5 {
 		return;
 	}
 	if feature_Bake {
@@ -12647,6 +12639,11 @@ fn vec_V3_At(a: vec3<f32>, i: u32) -> f32 {
 
 fn vec_V3_Greatest(a: vec3<f32>) -> f32 {
 	return max(max(a.x, a.y), a.z);
+}
+
+fn vec_V3_InCone(a: vec3<f32>, solidAngle: f32, u: vec2<f32>) -> vec3<f32> {
+	let versine = (u.x * solidAngle) / 6.2831855f;
+	return vec_V3_Turn(a, 1.0f - versine, sqrt(versine * (2.0f - versine)), u.y);
 }
 
 fn vec_V3_IsFinite(a: vec3<f32>) -> bool {

@@ -40,8 +40,7 @@ func Draw(sc *table.Scene, index uint32, chance float32, from vec.V3, u vec.V2, 
 	}
 	switch {
 	case l.Kind == table.SunLight:
-		versine := u.X * l.Size / (2 * vec.Pi)
-		s.Point = l.Direction.Turn(1-versine, vec.Sqrt(versine*(2-versine)), u.Y)
+		s.Point = l.Direction.InCone(l.Size, u)
 	case sc.Features.SkyImage && l.Kind == table.SkyLight:
 		s.Point, density = drawSky(sc, u)
 		s.Value = Sky(sc, s.Point)

@@ -39,11 +39,6 @@ func (g *guide) aim(root *manifold.Root, size float32) {
 	}
 }
 
-func (g *guide) drawInCone(u vec.V2) vec.V3 {
-	versine := u.X * g.Cone / (2 * vec.Pi)
-	return g.Axis.Turn(1-versine, vec.Sqrt(versine*(2-versine)), u.Y)
-}
-
 // guideMedium returns the medium whose phase function shapes the guided directions, or table.None.
 func guideMedium(sc *table.Scene, p *Path) uint32 {
 	if p.Vertex.Kind == inMedium {

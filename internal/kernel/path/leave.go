@@ -19,7 +19,7 @@ func leave(sc *table.Scene, p *Path) {
 	out := bsdf.Sampled{Kind: bsdf.Scattered, Weight: vec.Splat(1)}
 	switch {
 	case isGuided && p.Guide.Cone > 0 && p.Random.Next() < conedTurns:
-		out.Direction = p.Guide.drawInCone(u)
+		out.Direction = p.Guide.Axis.InCone(p.Guide.Cone, u)
 	case isGuided || sc.Features.Media && v.Kind == inMedium:
 		shaping, axis := v.Medium, p.Ray.Direction
 		if isGuided {

@@ -136,7 +136,7 @@ func meet(sc *table.Scene, ray *geometry.Ray, hit *geometry.Hit, here *nest.Stac
 		color = s.Normal.Add(vec.Splat(1)).Scale(0.5)
 	case view == table.MasksView:
 		color = f.Masks
-	case next.Mirror && s.Coat == 0:
+	case next.Mirror && s.Coat == 0: // the ray that goes on brings all of its light
 	default:
 		var lit layers
 		shade(sc, &s, geometry.Leave(&point, s.Face), toViewer, *here, d, &lit)

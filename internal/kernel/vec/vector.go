@@ -153,6 +153,12 @@ func (a V3) Turn(cosine, sine, turns float32) V3 {
 	return a.Scale(cosine).AddScaled(u, sine*c).AddScaled(v, sine*s)
 }
 
+// InCone maps the unit square evenly to the directions within a solid angle about the unit vector a.
+func (a V3) InCone(solidAngle float32, u V2) V3 {
+	versine := u.X * solidAngle / (2 * Pi)
+	return a.Turn(1-versine, Sqrt(versine*(2-versine)), u.Y)
+}
+
 // Affine maps (x, y, z) to x X + y Y + z Z + Origin.
 type Affine struct{ X, Y, Z, Origin V3 }
 
