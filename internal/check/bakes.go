@@ -95,6 +95,13 @@ func checkLightmaps(l *lab) {
 		l.expectColors(c.name, l.lightmapOf(s, false, false).texel(5, 2), []float64{underBulb(c.centre.Sub(c.lamp))}, usual)
 	}
 
+	// Only a large mesh that is used twice is kept as an instance. Its inside is dark.
+	instance := ball(lambert(1), v(0, 0, 0), 1)
+	instance.Name, instance.Scale = bakedShape, v(1, -1, 1)
+	pair := l.lightmapOf(stage(whiteSky, instance, ball(lambert(1), v(3, 0, 0), 1)), false, false)
+	l.expectColors("a mirrored instance", pair, []float64{math.Pi}, usual)
+	l.affirm("it is kept as one", l.err == nil && pair.tables.Features.Instances)
+
 	outside := []any{whiteSky, sun(80, 0.53), bulb(v(2.2, 0.05, 0), 0), fog(cloudy(0.5, 1, 0), v(0, 0, 0), v(9, 9, 9))}
 	sealed := stage(append(outside, box(lambert(0.8), up, v(4, 2, 4)), bakedFloor(lambert(0.8)))...)
 	l.expectDark("a sealed box: nothing", l.lightmapOf(sealed, true, false))
