@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/tyndall-render/tyndall/format/picture"
@@ -11,6 +12,7 @@ import (
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
 	"github.com/tyndall-render/tyndall/internal/kernel/vec"
 	"github.com/tyndall-render/tyndall/internal/memory"
+	"github.com/tyndall-render/tyndall/internal/parallel"
 	"github.com/tyndall-render/tyndall/scene"
 )
 
@@ -97,7 +99,8 @@ func (r *Renderer) Preview(ctx context.Context, s *scene.Scene, options PreviewO
 
 	pixels := image.Width * image.Height
 	chunks := min(samples, max(1, r.device.Items()/pixels))
-	sums := make([]float32, pixels*chunks*table.PreviewChannels)
+	r.frameSums = slices.Grow(r.frameSums[:0], pixels*chunks*table.PreviewChannels)
+	sums := r.frameSums[:pixels*chunks*table.PreviewChannels]
 	batch := table.Batch{Seed: uint32(s.Render.Seed), Targets: uint32(pixels), Samples: 1}
 	var busy time.Duration
 	for done := 0; done < samples && (done == 0 || options.TimeLimit == 0 || time.Since(started) < options.TimeLimit); {
@@ -110,7 +113,7 @@ func (r *Renderer) Preview(ctx context.Context, s *scene.Scene, options PreviewO
 		busy += cmp.Or(ran.Dispatching, time.Since(began))
 		stats.LongestDispatchMS = max(stats.LongestDispatchMS, ran.LongestDispatch.Seconds()*1000)
 		for chunk := range int(batch.Chunks) {
-			image.addSample(sums[chunk*pixels*table.PreviewChannels:])
+			image.addSample(r.threads, sums[chunk*pixels*table.PreviewChannels:])
 			done++
 		}
 	}
@@ -159,19 +162,23 @@ func (r *Renderer) loadPreview(ctx context.Context, s *scene.Scene, options *Pre
 }
 
 // addSample moves each pixel's mean toward one more of the preview's samples.
-func (m *Image) addSample(sums []float32) {
+func (m *Image) addSample(threads int, sums []float32) {
 	m.Samples++
+	m.Stats.Paths += uint64(m.Width * m.Height)
 	weight := float32(1 / m.Samples)
-	for pixel := range m.Width * m.Height {
-		sample, mean := sums[pixel*table.PreviewChannels:], m.RGB[3*pixel:3*pixel+3]
-		m.Stats.Paths++
-		m.Stats.Rays += uint64(sample[3])
-		if !(vec.V3{X: sample[0], Y: sample[1], Z: sample[2]}).IsFinite() {
-			m.Stats.NonFiniteSamples++
-			continue
+	parallel.Spans(threads, m.Width*m.Height, 1<<15, func(first, end int) {
+		rays := uint64(0)
+		for pixel := first; pixel < end; pixel++ {
+			sample, mean := sums[pixel*table.PreviewChannels:], m.RGB[3*pixel:3*pixel+3]
+			rays += uint64(sample[3])
+			if !(vec.V3{X: sample[0], Y: sample[1], Z: sample[2]}).IsFinite() {
+				atomic.AddUint64(&m.Stats.NonFiniteSamples, 1)
+				continue
+			}
+			for c := range mean {
+				mean[c] += (sample[c] - mean[c]) * weight
+			}
 		}
-		for c := range mean {
-			mean[c] += (sample[c] - mean[c]) * weight
-		}
-	}
+		atomic.AddUint64(&m.Stats.Rays, rays)
+	})
 }

@@ -57,6 +57,7 @@ type run struct {
 	task
 	Options
 	device  device.Device
+	threads int
 	record  *film.Record
 	stats   Stats
 	started time.Time
@@ -68,7 +69,7 @@ type run struct {
 
 // run does a task in a valid scene. Even with an error it returns the record, if that holds any samples.
 func (r *Renderer) run(ctx context.Context, s *scene.Scene, options Options, t task) (*film.Record, Stats, error) {
-	u := &run{task: t, Options: options, device: r.device, started: cmp.Or(t.begun, time.Now())}
+	u := &run{task: t, Options: options, device: r.device, threads: r.threads, started: cmp.Or(t.begun, time.Now())}
 	if err := u.open(s); err != nil {
 		return nil, u.stats, err
 	}
@@ -203,6 +204,7 @@ func (u *run) trace(ctx context.Context, f *film.Film, plan job.Plan) error {
 		}
 		return u.save(u.Checkpoint)
 	}
+	plan.Threads = u.threads
 	return job.Run(ctx, u.device, f, plan)
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/tyndall-render/tyndall/internal/atlas"
 	"github.com/tyndall-render/tyndall/internal/compile"
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/parallel"
 	"github.com/tyndall-render/tyndall/scene"
 )
 
@@ -47,7 +48,7 @@ func NewLightmap(ctx context.Context, s *scene.Scene, c *compile.Compiled, r Req
 	tables := make([]table.Bake, len(faces))
 	workers := make([]band, threads)
 	var overlaps atomic.Int64
-	err = inParallel(ctx, threads, len(faces), func(thread, i int) {
+	err = parallel.Each(ctx, threads, len(faces), func(thread, i int) {
 		b := &workers[thread]
 		b.reset(c.Tables, r.Width, i*bandRows, min(bandRows, r.Height-i*bandRows))
 		for _, f := range faces[i] {

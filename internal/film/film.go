@@ -47,11 +47,15 @@ func New(shape Shape) *Film {
 }
 
 // Add adds the sums that a device returned for a batch.
-func (f *Film) Add(batch table.Batch, sums []float32) {
-	first, end := int(batch.FirstTarget), int(batch.FirstTarget+batch.Targets)
+func (f *Film) Add(batch table.Batch, sums []float32) { f.AddPart(batch, sums, 0, int(batch.Targets)) }
+
+// AddPart is Add for the batch's targets from first up to end. Parts that do not overlap may be added at the same time.
+func (f *Film) AddPart(batch table.Batch, sums []float32, first, end int) {
+	sums = sums[first*f.Channels:]
+	first, end = first+int(batch.FirstTarget), end+int(batch.FirstTarget)
 	from, to := first*f.Channels, end*f.Channels
 	for c := range int(batch.Chunks) {
-		chunk := sums[c*(to-from):][:to-from]
+		chunk := sums[c*int(batch.Targets)*f.Channels:][:to-from]
 		total := f.sums[from:to]
 		for i, sum := range chunk {
 			total[i] += float64(sum)

@@ -13,13 +13,18 @@ import (
 	"github.com/tyndall-render/tyndall/internal/device"
 	"github.com/tyndall-render/tyndall/internal/film"
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/parallel"
 )
+
+// sumsPerThread is how many of a batch's sums are worth a thread.
+const sumsPerThread = 1 << 17
 
 // Plan says which samples a film should get.
 type Plan struct {
 	Seed    uint32
 	First   uint32 // the number of the film's first sample: not zero in a shard
 	Samples uint32 // for each target, at most
+	Threads int    // that may add a batch to the film while the device waits
 	// Chunk, unless zero, is the size of chunks from the first on: a power of two. It suits targets with many channels.
 	Chunk uint32
 
@@ -159,7 +164,9 @@ func (r *runner) run(ctx context.Context, batch table.Batch) error {
 		return err
 	}
 	r.pace.secondsPerPath = time.Since(start).Seconds() / (float64(items) * float64(batch.Samples))
-	r.film.Add(batch, r.sums)
+	parallel.Spans(max(r.Threads, 1), int(batch.Targets), 1+sumsPerThread/(r.film.Channels*int(batch.Chunks)), func(first, end int) {
+		r.film.AddPart(batch, r.sums, first, end)
+	})
 	if r.After == nil {
 		return nil
 	}

@@ -106,6 +106,22 @@ func TestBitsDependOnNeitherBatchSizeNorFailures(t *testing.T) {
 	})
 }
 
+func TestThreadsAddTheSameBits(t *testing.T) {
+	const targets, samples = 100_003, 3
+	f := newFilm(targets)
+	if err := Run(t.Context(), &dice{items: 1 << 20}, f, Plan{Samples: samples, Threads: 3}); err != nil {
+		t.Fatal(err)
+	}
+	want, batch, sums := newFilm(targets), table.Batch{Targets: targets, Samples: 1, Chunks: 1}, make([]float32, targets)
+	for batch.FirstSample = range samples {
+		_, _ = new(dice).Run(t.Context(), batch, sums)
+		want.Add(batch, sums)
+	}
+	if !reflect.DeepEqual(f, want) {
+		t.Error("the films differ")
+	}
+}
+
 func TestOnlyUnsettledGroupsGetMore(t *testing.T) {
 	f, needs := newFilm(8), []uint32{1, 100, 17, 5000}
 	plan := Plan{Samples: 1000, Group: 2, Settled: func(g int) bool { return f.Samples[2*g] >= needs[g] }}

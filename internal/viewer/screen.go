@@ -7,6 +7,7 @@ import (
 
 	"github.com/tyndall-render/tyndall"
 	"github.com/tyndall-render/tyndall/format/picture"
+	"github.com/tyndall-render/tyndall/internal/parallel"
 )
 
 // The layers, of which a page shows one or two.
@@ -112,19 +113,14 @@ type layer struct {
 func toneMapped(name string, r picture.Raster, display picture.Display) *layer {
 	return &layer{name, r.Width, r.Height, sync.OnceValue(func() *image.NRGBA {
 		out := image.NewNRGBA(image.Rect(0, 0, r.Width, r.Height))
-		var strips sync.WaitGroup
-		rows := (r.Height-1)/runtime.GOMAXPROCS(0) + 1
-		for top := 0; top < r.Height; top += rows {
-			strips.Go(func() {
-				bottom := min(top+rows, r.Height)
-				strip, err := display.Image(picture.Raster{Width: r.Width, Height: bottom - top, RGB: r.RGB[3*r.Width*top : 3*r.Width*bottom]})
-				if err != nil {
-					panic(err) // the raster is the renderer's, and the curve is a valid scene's
-				}
-				copy(out.Pix[top*out.Stride:], strip.Pix)
-			})
-		}
-		strips.Wait()
+		const rows = 32
+		parallel.Spans(runtime.GOMAXPROCS(0), r.Height, rows, func(top, bottom int) {
+			strip, err := display.Image(picture.Raster{Width: r.Width, Height: bottom - top, RGB: r.RGB[3*r.Width*top : 3*r.Width*bottom]})
+			if err != nil {
+				panic(err) // the raster is the renderer's, and the curve is a valid scene's
+			}
+			copy(out.Pix[top*out.Stride:], strip.Pix)
+		})
 		return out
 	})}
 }

@@ -3,9 +3,11 @@ package trees
 import (
 	"context"
 	"math"
+	"runtime"
 
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
 	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+	"github.com/tyndall-render/tyndall/internal/parallel"
 )
 
 const (
@@ -41,7 +43,7 @@ func (w *world) addClearances(ctx context.Context, objects []Object) {
 				}
 			}
 		}
-		inParallel(ctx, len(blocks), func(i int) { w.fillBlock(grid, blocks[i], blockCells, vec.Far) })
+		_ = parallel.Each(ctx, runtime.GOMAXPROCS(0), len(blocks), func(_, i int) { w.fillBlock(grid, blocks[i], blockCells, vec.Far) })
 	}
 }
 

@@ -9,10 +9,9 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/parallel"
 	"github.com/tyndall-render/tyndall/scene"
 )
 
@@ -177,7 +176,7 @@ func (b *Builder) buildPieces(ctx context.Context, recipes []recipe) (map[recipe
 		}
 	}
 	built, failures := make([]*piece, len(missing)), make([]error, len(missing))
-	inParallel(ctx, len(missing), func(i int) { built[i], failures[i] = buildPiece(ctx, missing[i]) })
+	_ = parallel.Each(ctx, runtime.GOMAXPROCS(0), len(missing), func(_, i int) { built[i], failures[i] = buildPiece(ctx, missing[i]) })
 	for i, r := range missing {
 		if failures[i] != nil {
 			return nil, failures[i]
@@ -185,18 +184,4 @@ func (b *Builder) buildPieces(ctx context.Context, recipes []recipe) (map[recipe
 		pieces[r] = built[i]
 	}
 	return pieces, ctx.Err()
-}
-
-// inParallel calls do for each number below count, unless the context ends first.
-func inParallel(ctx context.Context, count int, do func(i int)) {
-	var group sync.WaitGroup
-	var next atomic.Int64
-	for range min(count, runtime.GOMAXPROCS(0)) {
-		group.Go(func() {
-			for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				do(i)
-			}
-		})
-	}
-	group.Wait()
 }
