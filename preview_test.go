@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/tyndall-render/tyndall"
 	"github.com/tyndall-render/tyndall/format/scenefile"
@@ -144,6 +145,11 @@ func BenchmarkPreviewOnGPU(b *testing.B) {
 	for _, name := range []string{"garage", "garage-cube"} {
 		b.Run(name, func(b *testing.B) {
 			r, s := previewer(b, tyndall.Config{Device: "gpu"}), garage(b, name, "render.width=1920", "render.height=1080")
+			// NVIDIA's driver runs a large shader five times slower for the first second after it has compiled it.
+			previewOf(b, r, s, tyndall.PreviewOptions{})
+			for start := time.Now(); time.Since(start) < 2*time.Second; {
+				previewOf(b, r, s, tyndall.PreviewOptions{})
+			}
 			var times []float64
 			for b.Loop() {
 				s.Render.Time = s.Render.TimeOf(len(times))
