@@ -12,9 +12,13 @@ const (
 	workHeader  = "work"
 )
 
-// writableBuffer is the one buffer that the kernel writes. It is an array<u32>, since a store to one component of a
-// vector may rewrite the others; every other buffer is an array<vec4<u32>>.
-const writableBuffer = "sums"
+// The kernel writes two things. The sums are an array<u32>, since a store to one component of a vector may rewrite the
+// others, and every other buffer is an array<vec4<u32>>. The slot is the one that an invocation has to itself: the caller
+// declares slot_quad(i), the index in dispatch.quads of its quad i.
+const (
+	sumsBuffer = "sums"
+	slotBuffer = "slot"
+)
 
 // address is word 4 quad + word + offset of a buffer. The parts are kept apart because, while word is absent, the
 // place of the value within its 16-byte quads is known, and it is read by whole quads. Every slice starts on a quad.
@@ -61,7 +65,7 @@ func (s shape) join(number string, t types.Type) *address {
 		a.quad = number
 	case s.unit == wordUnit:
 		a.word = number
-	case a.label == "_Scene" || a.label == "_Work":
+	case a.label == "_Scene" || a.label == "_Work" || a.label == "_Slot":
 		a.label = ""
 	}
 	return a
@@ -144,19 +148,39 @@ func (m *module) load(a address, t types.Type) string {
 	return callText(name, arguments)
 }
 
+// quadAt returns the WGSL for the quad of a's buffer that has this index.
+func (a address) quadAt(index string) string {
+	if a.buffer == slotBuffer {
+		return "dispatch.quads[" + callText("slot_quad", []string{index}) + "]"
+	}
+	return a.buffer + "_buffer[" + bare(index) + "]"
+}
+
+// wholeQuad returns the WGSL for the quad that holds an address with no word.
+func (a address) wholeQuad() string { return a.quadAt(plus(a.quad, term(a.offset/4))) }
+
+// oneWord returns the WGSL for the word at an address.
+func (a address) oneWord() string {
+	switch {
+	case a.buffer == sumsBuffer:
+		return a.buffer + "_buffer[" + bare(a.inWords()) + "]"
+	case a.word == "":
+		return fmt.Sprintf("%s.%c", a.wholeQuad(), "xyzw"[a.offset%4])
+	}
+	word := plus(a.word, term(a.offset))
+	return a.quadAt(plus(a.quad, "("+word+" >> 2u)")) + "[" + word + " & 3u]"
+}
+
+func (a address) inQuads() bool { return a.buffer != sumsBuffer && a.word == "" }
+
 // fetch returns expressions for count words, after writing any statements that they need.
 func (a address) fetch(count int, body *strings.Builder) []string {
 	fetched := make([]string, count)
 	for i := range fetched {
-		switch {
-		case a.buffer == writableBuffer:
-			fetched[i] = fmt.Sprintf("%s_buffer[%s]", a.buffer, bare(a.inWords()))
-		case a.word != "":
-			word := plus(a.word, term(a.offset))
-			fetched[i] = fmt.Sprintf("%s_buffer[%s][%s & 3u]", a.buffer, bare(plus(a.quad, "("+word+" >> 2u)")), word)
-		default:
+		fetched[i] = a.oneWord()
+		if a.inQuads() {
 			if i == 0 || a.offset%4 == 0 {
-				fmt.Fprintf(body, "\tlet q%d = %s_buffer[%s];\n", a.offset/4, a.buffer, bare(plus(a.quad, term(a.offset/4))))
+				fmt.Fprintf(body, "\tlet q%d = %s;\n", a.offset/4, a.wholeQuad())
 			}
 			fetched[i] = fmt.Sprintf("q%d.%c", a.offset/4, "xyzw"[a.offset%4])
 		}
@@ -167,7 +191,7 @@ func (a address) fetch(count int, body *strings.Builder) []string {
 
 // store returns a call that writes value at an address.
 func (m *module) store(a address, t types.Type, value string) string {
-	if a.buffer != writableBuffer {
+	if a.buffer != sumsBuffer && a.buffer != slotBuffer {
 		m.refuse("the scene is read-only")
 	}
 	key, parameters, arguments, inner := m.access(a, t)
@@ -175,9 +199,13 @@ func (m *module) store(a address, t types.Type, value string) string {
 	name := m.declare(key, a.buffer+a.label+"_store", func(name string) string {
 		var body strings.Builder
 		fmt.Fprintf(&body, "fn %s(%s) {\n", name, strings.Join(append(parameters, "value: "+key.typeName), ", "))
-		for _, word := range disassemble(t, "value") {
-			fmt.Fprintf(&body, "\t%s_buffer[%s] = %s;\n", a.buffer, bare(inner.inWords()), word)
-			inner.offset++
+		for left := disassemble(t, "value"); len(left) > 0; {
+			target, source, count := inner.oneWord(), left[0], 1
+			if inner.inQuads() && inner.offset%4 == 0 && len(left) >= 4 {
+				target, source, count = inner.wholeQuad(), callText("vec4", left[:4]), 4
+			}
+			fmt.Fprintf(&body, "\t%s = %s;\n", target, source)
+			left, inner.offset = left[count:], inner.offset+count
 		}
 		return body.String() + "}"
 	})

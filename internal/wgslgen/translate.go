@@ -18,7 +18,7 @@ import (
 type Config struct {
 	Root    string   // the directory of go.mod
 	Module  string   // the module's import path
-	Entries []string // functions; their pointers to a Scene or a Work vanish, and their other pointers are to locals
+	Entries []string // functions; their pointers to a Scene, a Work or a Slot vanish, and their other pointers are to locals
 	Packed  []string // types T that need T_words, T_pack and T_unpack, to be kept in a buffer between dispatches
 }
 
@@ -137,6 +137,8 @@ func (m *module) entryBinding(t types.Type) binding {
 		return binding{shape: shape{buffer: sceneHeader}}
 	case "Work":
 		return binding{shape: shape{buffer: workHeader}}
+	case "Slot":
+		return binding{shape: shape{buffer: slotBuffer}}
 	}
 	return binding{}
 }

@@ -78,10 +78,10 @@ func pack(branches []item) (table.RefractorNode, bounds) {
 		for axis := range 3 {
 			centre := node.Centre.At(uint32(axis))
 			low, high := branch.bounds.low[axis]-centre-pad, branch.bounds.high[axis]-centre+pad
-			node.Positions[8*axis+i] = shorten(low, false)>>16 | shorten(high, true)
+			node.Positions[2*axis+i/4][i%4] = shorten(low, false)>>16 | shorten(high, true)
 			// A reciprocal falls as its argument rises, so these round the other way.
 			low, high = branch.bounds.low[3+axis], branch.bounds.high[3+axis]
-			node.Normals[8*axis+i] = shorten(1/awayFromZero(low, -1), true)>>16 | shorten(1/awayFromZero(high, 1), false)
+			node.Normals[2*axis+i/4][i%4] = shorten(1/awayFromZero(low, -1), true)>>16 | shorten(1/awayFromZero(high, 1), false)
 		}
 	}
 	return node, all

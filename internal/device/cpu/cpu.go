@@ -105,7 +105,7 @@ func (q *queue) take() (first, end uint32) {
 type worker struct {
 	scene    *table.Scene
 	work     table.Work
-	path     path.Path
+	slot     path.Slot
 	counters table.Counters
 	stats    tally.Stats
 }
@@ -119,7 +119,7 @@ func (w *worker) run(ctx context.Context, shared *queue) (err error) {
 	steps := 0
 	for first, end := shared.take(); first < end; first, end = shared.take() {
 		for item := first; item < end; item++ {
-			path.Assign(&w.work, &w.path, item)
+			path.Assign(&w.slot.Path, item)
 			if w.scene.Features.Preview {
 				if err := ctx.Err(); err != nil {
 					return err
@@ -127,14 +127,14 @@ func (w *worker) run(ctx context.Context, shared *queue) (err error) {
 				preview.Pixel(w.scene, &w.work, item)
 				continue
 			}
-			for ; path.Busy(&w.path); steps++ {
+			for ; path.Busy(&w.slot.Path); steps++ {
 				if steps%stepsBetweenChecks == 0 {
 					w.flush()
 					if err := ctx.Err(); err != nil {
 						return err
 					}
 				}
-				path.Step(w.scene, &w.work, &w.path, &w.counters)
+				path.Advance(w.scene, &w.work, &w.slot, &w.counters)
 			}
 		}
 	}
@@ -150,7 +150,7 @@ func (w *worker) flush() {
 // failure describes a panic in the kernel by the numbers that replay it.
 func (w *worker) failure(cause any) error {
 	batch := w.work.Batch
-	target := batch.FirstTarget + w.path.Item%batch.Targets
-	sample := batch.FirstSample + w.path.Item/batch.Targets*batch.Samples + w.path.Sample
+	target := batch.FirstTarget + w.slot.Path.Item%batch.Targets
+	sample := batch.FirstSample + w.slot.Path.Item/batch.Targets*batch.Samples + w.slot.Path.Sample
 	return fmt.Errorf("the kernel failed at target %d, sample %d, seed %d: %v\n%s", target, sample, batch.Seed, cause, debug.Stack())
 }

@@ -14,13 +14,16 @@ const shaderFile = "internal/device/gpu/kernel.wgsl"
 
 // translate returns all that the hand-written entry points in package gpu call.
 func translate(root string) (string, error) {
+	const kernel = "internal/kernel/"
 	return wgslgen.Translate(wgslgen.Config{
 		Root:   root,
 		Module: "github.com/tyndall-render/tyndall",
 		Entries: []string{
-			"internal/kernel/path.Assign", "internal/kernel/path.Busy", "internal/kernel/path.Step", "internal/kernel/preview.Pixel",
+			kernel + "path.Busy", kernel + "path.NextTask", kernel + "path.Assign", kernel + "path.Load", kernel + "path.Save",
+			kernel + "path.Step", kernel + "path.Awaited", kernel + "path.Weigh", kernel + "path.Search", kernel + "path.Chain",
+			kernel + "preview.Pixel",
 		},
-		Packed: []string{"internal/kernel/path.Path", "internal/kernel/table.Counters"},
+		Packed: []string{kernel + "table.Counters"},
 	})
 }
 

@@ -93,10 +93,14 @@ func (c *connection) dropGroup() {
 	}
 }
 
-// compile builds the function main of source, which may use translated code for a scene and a work of these types.
-func (c *connection) compile(source string, scene, work, features any) (*wgpu.ComputePipeline, error) {
+// shaderText completes a source, which may use translated code for a scene and a work of these types.
+func shaderText(source string, scene, work, features any) string {
 	sizes := fmt.Sprintf("const scene_quads = %d;\nconst work_quads = %d;\n", len(newImage(scene).header)/4, len(newImage(work).header)/4)
-	code := specialize(sizes + featureConstants(features) + sharedSource + source)
+	return specialize(sizes + featureConstants(features) + sharedSource + source)
+}
+
+// compile builds a shader's function main.
+func (c *connection) compile(code string) (*wgpu.ComputePipeline, error) {
 	module, err := c.device.CreateShaderModule(&wgpu.ShaderModuleDescriptor{WGSLDescriptor: &wgpu.ShaderModuleWGSLDescriptor{Code: code}})
 	if err != nil {
 		return nil, err

@@ -1198,14 +1198,14 @@ fn field_Contains(v: u32, p: vec3<f32>) -> bool {
 }
 
 fn field_Density(v: u32, p: vec3<f32>) -> f32 {
-	let f = v + 31u;
+	let f = v + 7u;
 	var density = 1.0f;
 	var logical_and = false;
 	if feature_Grids {
 		logical_and = tables_Field_Kind(f) == table_GridField;
 	}
 	if logical_and {
-		density = field_Trilinear(f + 7u, p);
+		density = field_Trilinear(f + 2u, p);
 	} else if tables_Field_Kind(f) == table_ExponentialField {
 		density = exp(-max(0.0f, (p.y * tables_Field_Stretch_Y(f)) + tables_Field_Shift_Y(f)));
 	} else if tables_Field_Kind(f) == table_ProfileField {
@@ -1236,7 +1236,7 @@ fn field_Emission(v: u32, p: vec3<f32>, density: f32) -> vec3<f32> {
 		let source = field_tubeColor((p * tables_Volume_Field_Stretch(v)) + tables_Volume_Field_Shift(v), density);
 		emission = emission + (source * tables_Volume_Extinction(v)) * (density * tables_Volume_Field_Luminescence(v));
 	}
-	let glow = v + 77u;
+	let glow = v + 19u;
 	if tables_Glow_Source(glow) == table_NoGlow {
 		return emission;
 	}
@@ -1251,7 +1251,7 @@ fn field_Emission(v: u32, p: vec3<f32>, density: f32) -> vec3<f32> {
 		logical_and_2 = tables_Glow_Source(glow) == table_GridGlow;
 	}
 	if logical_and_2 {
-		value = field_Trilinear(glow + 1u, p);
+		value = field_Trilinear(glow, p);
 	}
 	if tables_Volume_Sharpness(v) > 0.0f {
 		faded = field_fade(v, p);
@@ -1425,8 +1425,8 @@ fn field_pair(g: u32, x: u32, y: u32, z: u32, part: f32) -> f32 {
 }
 
 fn field_procedural(v: u32, p: vec3<f32>) -> f32 {
-	let f = v + 31u;
-	let shape = field_envelope(f + 33u, (p - tables_Volume_Low(v)) / (tables_Volume_High(v) - tables_Volume_Low(v)));
+	let f = v + 7u;
+	let shape = field_envelope(f + 9u, (p - tables_Volume_Low(v)) / (tables_Volume_High(v) - tables_Volume_Low(v)));
 	if shape <= 0.0f {
 		return 0.0f;
 	}
@@ -1721,6 +1721,13 @@ fn geometry_Leave(point: ptr<function, geometry_Point>, direction: vec3<f32>) ->
 	return (*point).Position + (*point).Normal * (*point).Slack;
 }
 
+fn geometry_Leave_2(direction: vec3<f32>) -> vec3<f32> {
+	if dot(slot_Point_Normal(), direction) < 0.0f {
+		return slot_Point_Position() + slot_Point_Normal() * (-slot_Point_Slack());
+	}
+	return slot_Point_Position() + slot_Point_Normal() * slot_Point_Slack();
+}
+
 fn geometry_Locate(ray: ptr<function, geometry_Ray>, hit: ptr<function, geometry_Hit>, point: ptr<function, geometry_Point>) {
 	let index = (*hit).Object;
 	let object = scene_Geometry_Objects() + (index * 10u);
@@ -1865,13 +1872,6 @@ fn geometry_blendCoordinates(at: vec2<f32>, toB: vec2<f32>, toC: vec2<f32>, u: f
 fn geometry_blendNormals(object: u32, face: u32, a: f32, b: f32, c: f32) -> vec3<f32> {
 	let first = tables_Object_FirstNormal(object);
 	return ((attributes_V3(scene_Geometry_Normals(), (first + attributes_Face_A(face)) * 3u) * a) + attributes_V3(scene_Geometry_Normals(), (first + attributes_Face_B(face)) * 3u) * b) + attributes_V3(scene_Geometry_Normals(), (first + attributes_Face_C(face)) * 3u) * c;
-}
-
-fn geometry_bytesAt(x: u32, y: u32, z: u32, shift: u32) -> vec3<f32> {
-	let count = shift;
-	let count_2 = shift;
-	let count_3 = shift;
-	return vec3<f32>(f32(select(x >> count, 0u, count > 31u) & 255u), f32(select(y >> count_2, 0u, count_2 > 31u) & 255u), f32(select(z >> count_3, 0u, count_3 > 31u) & 255u));
 }
 
 fn geometry_castOverOcean(ray: ptr<function, geometry_Ray>, anyHit: bool, skip: ptr<function, geometry_unseen>, hit: ptr<function, geometry_Hit>) {
@@ -2024,6 +2024,10 @@ fn geometry_intoWorld(ray: ptr<function, geometry_Ray>, hit: ptr<function, geome
 
 const geometry_leastSlope = 1e-20f;
 
+fn geometry_masked(x: u32, y: u32, z: u32, mask: u32) -> vec3<f32> {
+	return vec3<f32>(f32(x & mask), f32(y & mask), f32(z & mask));
+}
+
 fn geometry_meetPlanes(ray: ptr<function, geometry_Ray>, skip: ptr<function, geometry_unseen>, hit: ptr<function, geometry_Hit>) {
 	if abs((*ray).Direction.y) < geometry_leastSlope {
 		return;
@@ -2109,14 +2113,16 @@ fn geometry_sight_crossedSlots(s: ptr<function, geometry_sight>, node: u32, far:
 	let z = geometry_nearFirst(nodes_Node_Z(node), (*s).octant & 4u);
 	var slots = 0u;
 	for (var i = 0u; i < 4u; i++) {
-		let shift = 8u * i;
-		if geometry_overlap(start + (step * geometry_bytesAt(x.Low0, y.Low0, z.Low0, shift)), start + (step * geometry_bytesAt(x.High0, y.High0, z.High0, shift)), far) {
-			let count = i;
-			slots |= select(1u << count, 0u, count > 31u);
-		}
-		if geometry_overlap(start + (step * geometry_bytesAt(x.Low1, y.Low1, z.Low1, shift)), start + (step * geometry_bytesAt(x.High1, y.High1, z.High1, shift)), far) {
+		let count = 8u * i;
+		let mask = select(255u << count, 0u, count > 31u);
+		let scaled = step * bitcast<f32>((127u - (8u * i)) << 23u);
+		if geometry_overlap(fma(scaled, geometry_masked(x.Low0, y.Low0, z.Low0, mask), start), fma(scaled, geometry_masked(x.High0, y.High0, z.High0, mask), start), far) {
 			let count_2 = i;
-			slots |= select(16u << count_2, 0u, count_2 > 31u);
+			slots |= select(1u << count_2, 0u, count_2 > 31u);
+		}
+		if geometry_overlap(fma(scaled, geometry_masked(x.Low1, y.Low1, z.Low1, mask), start), fma(scaled, geometry_masked(x.High1, y.High1, z.High1, mask), start), far) {
+			let count_3 = i;
+			slots |= select(16u << count_3, 0u, count_3 > 31u);
 		}
 	}
 	return slots;
@@ -2280,7 +2286,11 @@ fn geometry_walkInGo(root: u32, ray: ptr<function, geometry_Ray>, anyHit: bool, 
 				s.octant = worldOctant;
 			}
 			depth -= 1u;
-			entry = geometry_walkInGo_stack[depth];
+			if feature_Instances && (depth >= table_TreeDepth) {
+				entry = geometry_walkInGo_deeper[depth - table_TreeDepth];
+			} else {
+				entry = geometry_walkInGo_stack[depth];
+			}
 		}
 		let index_5 = entry >> 8u;
 		let parent = scene_Geometry_Nodes() + (index_5 * 6u);
@@ -2289,13 +2299,19 @@ fn geometry_walkInGo(root: u32, ray: ptr<function, geometry_Ray>, anyHit: bool, 
 		index = nodes_Node_FirstChild(parent) + countOneBits(nodes_Node_Inner(parent) & (select(1u << count, 0u, count > 31u) - 1u));
 		entry &= entry - 1u;
 		if (entry & 255u) != 0u {
-			geometry_walkInGo_stack[depth] = entry;
+			if feature_Instances && (depth >= table_TreeDepth) {
+				geometry_walkInGo_deeper[depth - table_TreeDepth] = entry;
+			} else {
+				geometry_walkInGo_stack[depth] = entry;
+			}
 			depth += 1u;
 		}
 	}
 }
 
-var<private> geometry_walkInGo_stack: array<u32, 24>;
+var<private> geometry_walkInGo_deeper: array<u32, 12>;
+
+var<private> geometry_walkInGo_stack: array<u32, 12>;
 
 fn geometry_withSignOf(size: f32, x: f32) -> f32 {
 	return bitcast<f32>(bitcast<u32>(size) | (bitcast<u32>(x) & 0x80000000u));
@@ -2664,7 +2680,7 @@ fn light_drawSky(u: vec2<f32>) -> light_drawSky_results {
 	let results_4 = vec_SinCos(6.2831855f * (((f32(column) + across) / f32(columns)) - 0.5f));
 	let x = results_4.r0;
 	let z = results_4.r1;
-	let call_result = vec_Affine_Transposed_3(vec3<f32>(x * sine, cosine, (-z) * sine));
+	let call_result = vec_Affine_Transposed_2(vec3<f32>(x * sine, cosine, (-z) * sine));
 	let call_result_2 = light_cellDensity(rowChance * columnChance, sine);
 	return light_drawSky_results(call_result, call_result_2);
 }
@@ -2821,14 +2837,95 @@ struct light_visibleCap_results {
 	r1: f32,
 }
 
-fn manifold_Chain(from_: vec3<f32>, here: ptr<function, nest_Stack>, target_: manifold_Target, root: ptr<function, manifold_Root>, counters: ptr<function, table_Counters>) -> bool {
-	let iorHere = nest_IOR(here);
-	var straight = target_.Point;
-	var length_ = 1e+30f;
-	if !target_.Distant {
-		length_ = length(target_.Point - from_);
-		straight = (target_.Point - from_) * (1.0f / max(length_, manifold_tiny));
+fn manifold_Chain(from_: vec3<f32>, target_: manifold_Target, root: ptr<function, manifold_Root>, counters: ptr<function, table_Counters>) -> bool {
+	let iorHere = nest_IOR_3();
+	let results = manifold_Target_seenFrom(target_, from_);
+	let straight = results.r0;
+	let length_ = results.r1;
+	if length_ == 0.0f {
+		return false;
 	}
+	var sighting = manifold_crossings(from_, straight, length_, iorHere, target_) >= 2u;
+	let byWall = manifold_throughTankWall(from_, iorHere, target_);
+	var logical_and = false;
+	if !sighting {
+		logical_and = vec_V3_IsZero(byWall);
+	}
+	if logical_and {
+		return false;
+	}
+	(*counters).Connections += 1u;
+	var turn = vec3<f32>();
+	var best = straight;
+	var leastMiss = 1e+30f;
+	var failures = 0u;
+	if !sighting {
+		best = byWall;
+	}
+	for (var counter = 0i; counter < 12i; counter++) {
+		var s = manifold_shot();
+		manifold_shot_aim(&s, from_, normalize(best + turn));
+		let first = s.Direction;
+		let call_result = manifold_shot_fly(&s, slot_Stack_2(), target_, !sighting, counters);
+		let arrived = call_result && (s.Bends >= 2u);
+		if sighting {
+			sighting = false;
+			var logical_and_2 = false;
+			if !arrived {
+				logical_and_2 = vec_V3_IsZero(byWall);
+			}
+			if logical_and_2 {
+				return false;
+			}
+			if !arrived {
+				best = byWall;
+			} else if (!s.Curved) || (iorHere != target_.IOR) {
+				let call_result_2 = manifold_shot_throughPlanes(&s, straight);
+				turn = call_result_2 - straight;
+			}
+			continue;
+		}
+		(*counters).NewtonSteps += 1u;
+		let results_2 = manifold_shot_miss(&s, target_);
+		let miss = results_2.r0;
+		let alongA = results_2.r1;
+		let alongB = results_2.r2;
+		let area = dot(cross(alongA, alongB), s.Direction);
+		let missed = length(miss);
+		if (!arrived) || (missed >= leastMiss) || (abs(area) <= ((1e-06f * missed) * (length(alongA) + length(alongB)))) {
+			failures += 1u;
+			if vec_V3_IsZero(turn) || (failures > 4u) {
+				break;
+			}
+			turn = turn * 0.4f;
+			continue;
+		}
+		let results_3 = vec_V3_Tangents(first);
+		let a = results_3.r0;
+		let b = results_3.r1;
+		turn = (a * (dot(cross(miss, alongB), s.Direction) / area)) + b * (dot(cross(alongA, miss), s.Direction) / area);
+		best = first;
+		leastMiss = missed;
+		let angle = length(turn);
+		if (angle < manifold_chainAim) || ((!target_.Distant) && (missed < (8e-07f * (length_ + length(from_)))) && (angle < 0.001f)) {
+			*root = manifold_Root(normalize(first + turn), target_.Point, s.First, abs(area), 1.0f, s.Bends, s.Object);
+			if !target_.Distant {
+				(*root).Leaving = normalize(target_.Point - s.Origin);
+			}
+			(*counters).Roots += 1u;
+			return true;
+		}
+		turn = turn * min(1.0f, manifold_longestTurn / angle);
+	}
+	(*counters).NewtonFailures += 1u;
+	return false;
+}
+
+fn manifold_Chain_2(from_: vec3<f32>, here: ptr<function, nest_Stack>, target_: manifold_Target, counters: ptr<function, table_Counters>) -> bool {
+	let iorHere = nest_IOR(here);
+	let results = manifold_Target_seenFrom(target_, from_);
+	let straight = results.r0;
+	let length_ = results.r1;
 	if length_ == 0.0f {
 		return false;
 	}
@@ -2873,10 +2970,10 @@ fn manifold_Chain(from_: vec3<f32>, here: ptr<function, nest_Stack>, target_: ma
 			continue;
 		}
 		(*counters).NewtonSteps += 1u;
-		let results = manifold_shot_miss(&s, target_);
-		let miss = results.r0;
-		let alongA = results.r1;
-		let alongB = results.r2;
+		let results_2 = manifold_shot_miss(&s, target_);
+		let miss = results_2.r0;
+		let alongA = results_2.r1;
+		let alongB = results_2.r2;
 		let area = dot(cross(alongA, alongB), s.Direction);
 		let missed = length(miss);
 		if (!arrived) || (missed >= leastMiss) || (abs(area) <= ((1e-06f * missed) * (length(alongA) + length(alongB)))) {
@@ -2887,17 +2984,17 @@ fn manifold_Chain(from_: vec3<f32>, here: ptr<function, nest_Stack>, target_: ma
 			turn = turn * 0.4f;
 			continue;
 		}
-		let results_2 = vec_V3_Tangents(first);
-		let a = results_2.r0;
-		let b = results_2.r1;
+		let results_3 = vec_V3_Tangents(first);
+		let a = results_3.r0;
+		let b = results_3.r1;
 		turn = (a * (dot(cross(miss, alongB), s.Direction) / area)) + b * (dot(cross(alongA, miss), s.Direction) / area);
 		best = first;
 		leastMiss = missed;
 		let angle = length(turn);
 		if (angle < manifold_chainAim) || ((!target_.Distant) && (missed < (8e-07f * (length_ + length(from_)))) && (angle < 0.001f)) {
-			*root = manifold_Root(normalize(first + turn), target_.Point, s.First, abs(area), 1.0f, s.Bends, s.Object);
+			slot_Root_store(manifold_Root(normalize(first + turn), target_.Point, s.First, abs(area), 1.0f, s.Bends, s.Object));
 			if !target_.Distant {
-				(*root).Leaving = normalize(target_.Point - s.Origin);
+				slot_Root_Leaving_store(normalize(target_.Point - s.Origin));
 			}
 			(*counters).Roots += 1u;
 			return true;
@@ -2910,6 +3007,17 @@ fn manifold_Chain(from_: vec3<f32>, here: ptr<function, nest_Stack>, target_: ma
 
 const manifold_MaxBends = 4u;
 
+fn manifold_MayChain(from_: vec3<f32>, iorHere: f32, target_: manifold_Target) -> bool {
+	let results = manifold_Target_seenFrom(target_, from_);
+	let straight = results.r0;
+	let length_ = results.r1;
+	var logical_or = true;
+	if !(manifold_crossings(from_, straight, length_, iorHere, target_) >= 2u) {
+		logical_or = !vec_V3_IsZero(manifold_throughTankWall(from_, iorHere, target_));
+	}
+	return logical_or;
+}
+
 struct manifold_Root {
 	Direction: vec3<f32>,
 	Leaving: vec3<f32>,
@@ -2920,7 +3028,7 @@ struct manifold_Root {
 	Object: u32,
 }
 
-fn manifold_Search(from_: vec3<f32>, normal: vec3<f32>, iorHere: f32, target_: manifold_Target, rng: ptr<function, random_Stream>, roots: ptr<function, array<manifold_Root, 2>>, counters: ptr<function, table_Counters>) -> u32 {
+fn manifold_Search(from_: vec3<f32>, normal: vec3<f32>, iorHere: f32, target_: manifold_Target, counters: ptr<function, table_Counters>) -> u32 {
 	(*counters).Connections += 1u;
 	var kept = manifold_harvest();
 	kept.Horizon = normal;
@@ -2928,7 +3036,7 @@ fn manifold_Search(from_: vec3<f32>, normal: vec3<f32>, iorHere: f32, target_: m
 	let limit = u32(i32(scene_Refractors_Trees_length()));
 	for (var i = 0u; i < limit; i++) {
 		let index = i;
-		let tree = (scene_Refractors_Trees() * 4u) + (index * 6u);
+		let tree = scene_Refractors_Trees() + (index * 2u);
 		let call_result = manifold_query_face(&q, tables_RefractorTree_IOR(tree));
 		if !call_result {
 			continue;
@@ -2947,14 +3055,14 @@ fn manifold_Search(from_: vec3<f32>, normal: vec3<f32>, iorHere: f32, target_: m
 				q.Light = target_.Point - shift;
 			}
 		}
-		manifold_walk(tables_RefractorTree_Root(tree), &q, rng, &kept, counters);
+		manifold_walk(tables_RefractorTree_Root(tree), &q, &kept, counters);
 	}
-	let value_2 = kept.Brightest;
-	let value_3 = kept.Drawn;
-	(*roots)[0] = value_2;
-	(*roots)[1] = value_3;
+	if kept.Count > 0u {
+		slot_Roots_0_store(kept.Brightest);
+	}
 	if kept.Count > 1u {
-		(*roots)[1].Boost *= kept.Rest / manifold_brightness(kept.Drawn);
+		slot_Roots_1_store(kept.Drawn);
+		slot_Roots_1_Boost_store(slot_Roots_1_Boost() * (kept.Rest / manifold_brightness(kept.Drawn)));
 	}
 	(*counters).NodesVisited += kept.Nodes;
 	(*counters).Roots += kept.Count;
@@ -2977,7 +3085,7 @@ fn manifold_SpreadAt(from_: vec3<f32>, hit: ptr<function, geometry_Hit>, point: 
 		let limit = u32(i32(scene_Refractors_Trees_length()));
 		for (var i = 0u; i < limit; i++) {
 			let index_2 = i;
-			let tree = (scene_Refractors_Trees() * 4u) + (index_2 * 6u);
+			let tree = scene_Refractors_Trees() + (index_2 * 2u);
 			var logical_or = true;
 			if !(tables_RefractorTree_Period(tree) == 0.0f) {
 				logical_or = tables_RefractorTree_IOR(tree) != tables_Solid_IOR(solid);
@@ -3026,6 +3134,19 @@ struct manifold_Target {
 	IOR: f32,
 }
 
+fn manifold_Target_seenFrom(t: manifold_Target, from_: vec3<f32>) -> manifold_Target_seenFrom_results {
+	if t.Distant {
+		return manifold_Target_seenFrom_results(t.Point, vec_Far);
+	}
+	let length_ = length(t.Point - from_);
+	return manifold_Target_seenFrom_results((t.Point - from_) * (1.0f / max(length_, manifold_tiny)), length_);
+}
+
+struct manifold_Target_seenFrom_results {
+	r0: vec3<f32>,
+	r1: f32,
+}
+
 fn manifold_add(a: vec2<f32>, b: vec2<f32>) -> vec2<f32> {
 	return vec2<f32>(a.x + b.x, a.y + b.y);
 }
@@ -3035,54 +3156,26 @@ fn manifold_admittedEach(index: u32, q: ptr<function, manifold_query>) -> u32 {
 	let fromReceiver = nodes_RefractorNode_Centre(node) - (*q).From;
 	let fromLight = nodes_RefractorNode_Centre(node) - (*q).Light;
 	var mask = 0u;
-	let limit = nodes_RefractorNode_Count(node);
-	for (var i = 0u; i < limit; i++) {
-		var x = nodes_RefractorNode_Positions(node, i);
-		var y = nodes_RefractorNode_Positions(node, 8u + i);
-		var z = nodes_RefractorNode_Positions(node, 16u + i);
-		let boxLow = manifold_lowHalves(x, y, z);
-		let boxHigh = manifold_highHalves(x, y, z);
-		var lightLow = -(*q).Light;
-		var lightHigh = -(*q).Light;
-		if !(*q).Distant {
-			let results = manifold_directions(boxLow + fromLight, boxHigh + fromLight);
-			lightLow = results.r0;
-			lightHigh = results.r1;
-		}
-		let results_2 = manifold_directions(boxLow + fromReceiver, boxHigh + fromReceiver);
-		var low = results_2.r0;
-		var high = results_2.r1;
-		low = ((low * (*q).IORHere) + lightLow * (*q).IORLight) - vec3<f32>(manifold_halfSlack);
-		high = ((high * (*q).IORHere) + lightHigh * (*q).IORLight) + vec3<f32>(manifold_halfSlack);
-		if !(*q).Inward {
-			let value = -high;
-			let value_2 = -low;
-			low = value;
-			high = value_2;
-		}
-		let value_3 = nodes_RefractorNode_Normals(node, i);
-		let value_4 = nodes_RefractorNode_Normals(node, 8u + i);
-		let value_5 = nodes_RefractorNode_Normals(node, 16u + i);
-		x = value_3;
-		y = value_4;
-		z = value_5;
-		let overLow = manifold_lowHalves(x, y, z);
-		let overHigh = manifold_highHalves(x, y, z);
-		let results_3 = manifold_limit((*q).Shortest, (*q).Longest, low.x, high.x, overLow.x, overHigh.x);
-		var shortest = results_3.r0;
-		var longest = results_3.r1;
-		let results_4 = manifold_limit(shortest, longest, low.y, high.y, overLow.y, overHigh.y);
-		shortest = results_4.r0;
-		longest = results_4.r1;
-		let results_5 = manifold_limit(shortest, longest, low.z, high.z, overLow.z, overHigh.z);
-		shortest = results_5.r0;
-		longest = results_5.r1;
-		if shortest <= longest {
-			let count = i;
-			mask |= select(1u << count, 0u, count > 31u);
+	let limit = (nodes_RefractorNode_Count(node) + 3u) / 4u;
+	for (var half = 0u; half < limit; half++) {
+		var x = nodes_RefractorNode_Positions(node + half);
+		var y = nodes_RefractorNode_Positions(node + (2u + half));
+		var z = nodes_RefractorNode_Positions(node + (4u + half));
+		var nx = nodes_RefractorNode_Normals(node + half);
+		var ny = nodes_RefractorNode_Normals(node + (2u + half));
+		var nz = nodes_RefractorNode_Normals(node + (4u + half));
+		for (var i = 0u; i < 4u; i++) {
+			let results = manifold_halfVectors(q, manifold_lowHalves(x[i], y[i], z[i]), manifold_highHalves(x[i], y[i], z[i]), fromReceiver, fromLight);
+			let low = results.r0;
+			let high = results.r1;
+			if manifold_isMultiple(q, low, high, manifold_lowHalves(nx[i], ny[i], nz[i]), manifold_highHalves(nx[i], ny[i], nz[i])) {
+				let count = (4u * half) + i;
+				mask |= select(1u << count, 0u, count > 31u);
+			}
 		}
 	}
-	return mask;
+	let count_2 = nodes_RefractorNode_Count(node);
+	return mask & (select(1u << count_2, 0u, count_2 > 31u) - 1u);
 }
 
 fn manifold_brightness(root: manifold_Root) -> f32 {
@@ -3465,6 +3558,30 @@ struct manifold_flatRoot_results {
 
 const manifold_halfSlack = 4e-06f;
 
+fn manifold_halfVectors(q: ptr<function, manifold_query>, boxLow: vec3<f32>, boxHigh: vec3<f32>, fromReceiver: vec3<f32>, fromLight: vec3<f32>) -> manifold_halfVectors_results {
+	var lightLow = -(*q).Light;
+	var lightHigh = -(*q).Light;
+	if !(*q).Distant {
+		let results = manifold_directions(boxLow + fromLight, boxHigh + fromLight);
+		lightLow = results.r0;
+		lightHigh = results.r1;
+	}
+	let results_2 = manifold_directions(boxLow + fromReceiver, boxHigh + fromReceiver);
+	var low = results_2.r0;
+	var high = results_2.r1;
+	low = ((low * (*q).IORHere) + lightLow * (*q).IORLight) - vec3<f32>(manifold_halfSlack);
+	high = ((high * (*q).IORHere) + lightHigh * (*q).IORLight) + vec3<f32>(manifold_halfSlack);
+	if !(*q).Inward {
+		return manifold_halfVectors_results(-high, -low);
+	}
+	return manifold_halfVectors_results(low, high);
+}
+
+struct manifold_halfVectors_results {
+	r0: vec3<f32>,
+	r1: vec3<f32>,
+}
+
 struct manifold_harvest {
 	Horizon: vec3<f32>,
 	Brightest: manifold_Root,
@@ -3477,7 +3594,7 @@ struct manifold_harvest {
 	Splits: u32,
 }
 
-fn manifold_harvest_add(h: ptr<function, manifold_harvest>, root: manifold_Root, gap: f32, rng: ptr<function, random_Stream>) {
+fn manifold_harvest_add(h: ptr<function, manifold_harvest>, root: manifold_Root, gap: f32) {
 	if dot(root.Direction, (*h).Horizon) < 0.0f {
 		return;
 	}
@@ -3521,7 +3638,7 @@ fn manifold_harvest_add(h: ptr<function, manifold_harvest>, root: manifold_Root,
 	(*h).Rest += manifold_brightness(lesser);
 	var logical_or_3 = true;
 	if !((*h).Count == 2u) {
-		let call_result = random_Stream_Next(rng);
+		let call_result = random_Stream_Next_2();
 		let call_result_2 = manifold_brightness(lesser);
 		logical_or_3 = (call_result * (*h).Rest) < call_result_2;
 	}
@@ -3536,6 +3653,19 @@ fn manifold_highHalves(x: u32, y: u32, z: u32) -> vec3<f32> {
 
 fn manifold_into(x: vec3<f32>, y: vec3<f32>, z: vec3<f32>, a: vec3<f32>) -> vec3<f32> {
 	return vec3<f32>(dot(x, a), dot(y, a), dot(z, a));
+}
+
+fn manifold_isMultiple(q: ptr<function, manifold_query>, low: vec3<f32>, high: vec3<f32>, overLow: vec3<f32>, overHigh: vec3<f32>) -> bool {
+	let results = manifold_limit((*q).Shortest, (*q).Longest, low.x, high.x, overLow.x, overHigh.x);
+	var shortest = results.r0;
+	var longest = results.r1;
+	let results_2 = manifold_limit(shortest, longest, low.y, high.y, overLow.y, overHigh.y);
+	shortest = results_2.r0;
+	longest = results_2.r1;
+	let results_3 = manifold_limit(shortest, longest, low.z, high.z, overLow.z, overHigh.z);
+	shortest = results_3.r0;
+	longest = results_3.r1;
+	return shortest <= longest;
 }
 
 fn manifold_limit(shortest: f32, longest: f32, low: f32, high: f32, overLow: f32, overHigh: f32) -> manifold_limit_results {
@@ -3906,7 +4036,7 @@ fn manifold_sided(q: ptr<function, manifold_query>, receiver: f32, light: f32) -
 	return (receiver != 0.0f) && (light != 0.0f) && ((receiver < 0.0f) == (*q).Inside) && ((light < 0.0f) == lightInside);
 }
 
-fn manifold_solve(facet: u32, placement: u32, q: ptr<function, manifold_query>, boost: f32, rng: ptr<function, random_Stream>, kept: ptr<function, manifold_harvest>, counters: ptr<function, table_Counters>) {
+fn manifold_solve(facet: u32, placement: u32, q: ptr<function, manifold_query>, boost: f32, kept: ptr<function, manifold_harvest>, counters: ptr<function, table_Counters>) {
 	let x = triangles_Facet_X(facet);
 	let z = triangles_Facet_Z(facet);
 	let y = cross(z, x);
@@ -3945,7 +4075,7 @@ fn manifold_solve(facet: u32, placement: u32, q: ptr<function, manifold_query>, 
 			(*kept).Splits += 1u;
 			var quarter = 0u;
 			if (*kept).Splits > manifold_splitBudget {
-				let call_result_3 = random_Stream_Next(rng);
+				let call_result_3 = random_Stream_Next_2();
 				quarter = u32(4.0f * call_result_3);
 				part.Drawn += 1u;
 			}
@@ -3967,7 +4097,7 @@ fn manifold_solve(facet: u32, placement: u32, q: ptr<function, manifold_query>, 
 				root.Spread *= tables_Placement_Scale(placement) * tables_Placement_Scale(placement);
 			}
 			if root.Spread > manifold_tiny {
-				manifold_harvest_add(kept, root, (4.0f * margin) * tables_Placement_Scale(placement), rng);
+				manifold_harvest_add(kept, root, (4.0f * margin) * tables_Placement_Scale(placement));
 			}
 		}
 		let call_result_8 = manifold_cell_next(&part);
@@ -4131,7 +4261,7 @@ fn manifold_view_faces(v: ptr<function, manifold_view>, q: ptr<function, manifol
 	return manifold_sided(q, (*v).From.z, (*v).Light.z);
 }
 
-fn manifold_walk(root: u32, q: ptr<function, manifold_query>, rng: ptr<function, random_Stream>, kept: ptr<function, manifold_harvest>, counters: ptr<function, table_Counters>) {
+fn manifold_walk(root: u32, q: ptr<function, manifold_query>, kept: ptr<function, manifold_harvest>, counters: ptr<function, table_Counters>) {
 	let from_ = (*q).From;
 	let light = (*q).Light;
 	var depth = 0u;
@@ -4166,44 +4296,48 @@ fn manifold_walk(root: u32, q: ptr<function, manifold_query>, rng: ptr<function,
 				var entry = manifold_admittedEach(branch, q);
 				(*kept).Nodes += 1u;
 				if ((*kept).Nodes > manifold_nodeBudget) && ((entry & (entry - 1u)) != 0u) {
-					let call_result = random_Stream_Next(rng);
+					let call_result = random_Stream_Next_2();
 					entry = manifold_thin(entry, 1u + ((*kept).Nodes / manifold_nodeBudget), call_result);
 				}
 				manifold_walk_stack[depth] = (branch << 11u) | entry;
 				depth += 1u;
-			} else {
-				let index_2 = count;
-				let index_3 = count + 1u;
-				let value_3 = branch & table_BranchIndex;
-				let value_4 = (branch & table_BranchIndex) + 1u;
-				manifold_walk_listed[index_2] = value_3;
-				manifold_walk_listed[index_3] = value_4;
-				count += 1u + ((branch >> 30u) & 1u);
-				var i = 0u;
-				for (; (i < depth) && ((*kept).Nodes > manifold_nodeBudget); i += 1u) {
-					boost *= f32(1u + ((manifold_walk_stack[i] >> 8u) & 7u));
+			}
+			var atFacet = true;
+			for (; listing && atFacet; atFacet = branch >= table_BranchFacet) {
+				if branch >= table_BranchFacet {
+					let index_2 = count;
+					let index_3 = count + 1u;
+					let value_3 = branch & table_BranchIndex;
+					let value_4 = (branch & table_BranchIndex) + 1u;
+					manifold_walk_listed[index_2] = value_3;
+					manifold_walk_listed[index_3] = value_4;
+					count += 1u + ((branch >> 30u) & 1u);
+					var i = 0u;
+					for (; (i < depth) && ((*kept).Nodes > manifold_nodeBudget); i += 1u) {
+						boost *= f32(1u + ((manifold_walk_stack[i] >> 8u) & 7u));
+					}
 				}
-			}
-			loop {
-				if !((depth > 0u) && ((manifold_walk_stack[depth - 1u] & 255u) == 0u)) {
-					break;
+				loop {
+					if !((depth > 0u) && ((manifold_walk_stack[depth - 1u] & 255u) == 0u)) {
+						break;
+					}
+					depth -= 1u;
 				}
-				depth -= 1u;
+				branch = table_None;
+				if depth > 0u {
+					let entry_2 = manifold_walk_stack[depth - 1u];
+					manifold_walk_stack[depth - 1u] = entry_2 & (entry_2 - 1u);
+					branch = nodes_RefractorNode_Branches(scene_Refractors_Nodes() + ((entry_2 >> 11u) * 16u), countTrailingZeros(entry_2) & 7u);
+				}
+				listing = (depth > placedAt) && ((branch >> 30u) != 1u) && ((count + 2u) <= manifold_mostListed) && ((count == 0u) || ((*kept).Nodes < manifold_nodeBudget));
 			}
-			branch = table_None;
-			if depth > 0u {
-				let entry_2 = manifold_walk_stack[depth - 1u];
-				manifold_walk_stack[depth - 1u] = entry_2 & (entry_2 - 1u);
-				branch = nodes_RefractorNode_Branches(scene_Refractors_Nodes() + ((entry_2 >> 11u) * 16u), countTrailingZeros(entry_2) & 7u);
-			}
-			listing = (depth > placedAt) && ((branch >> 30u) != 1u) && ((count + 2u) <= manifold_mostListed) && ((count == 0u) || ((*kept).Nodes < manifold_nodeBudget));
 		}
 		let limit = count;
 		for (var i_2 = 0u; i_2 < limit; i_2++) {
 			let index_4 = i_2;
 			let index_5 = manifold_walk_listed[index_4];
 			let index_6 = placement;
-			manifold_solve(scene_Refractors_Facets() + (index_5 * 6u), scene_Refractors_Placements() + (index_6 * 4u), q, boost, rng, kept, counters);
+			manifold_solve(scene_Refractors_Facets() + (index_5 * 6u), scene_Refractors_Placements() + (index_6 * 4u), q, boost, kept, counters);
 		}
 	}
 }
@@ -4327,7 +4461,7 @@ fn medium_Flight_race(f: ptr<function, medium_Flight>, ray: ptr<function, geomet
 	var counted = 0.0f;
 	let medium = medium_Filling(solid);
 	if medium != table_None {
-		let m = (scene_Media_List() * 4u) + (medium * 15u);
+		let m = scene_Media_List() + (medium * 4u);
 		let call_result = medium_Flight_spend(f, vec_V3_At(tables_Medium_Rate(m), hero), end - from_);
 		let length_ = call_result.r0;
 		let scatters = call_result.r1;
@@ -4357,7 +4491,7 @@ fn medium_Flight_race(f: ptr<function, medium_Flight>, ray: ptr<function, geomet
 				break;
 			}
 			let index = search.Volume;
-			let v = (scene_Media_Volumes() * 4u) + (index * 113u);
+			let v = scene_Media_Volumes() + (index * 29u);
 			let results = medium_overlap(v, ray, from_, nearest);
 			let enter = results.r0;
 			var leave = results.r1;
@@ -4427,7 +4561,7 @@ struct medium_Flight_spend_results {
 
 fn medium_Flight_track(f: ptr<function, medium_Flight>, ray: ptr<function, geometry_Ray>, s: ptr<function, medium_span>, solid: u32, hero: u32, rng: ptr<function, random_Stream>, work: ptr<function, i32>) -> bool {
 	let index = (*s).Walked;
-	let v = (scene_Media_Volumes() * 4u) + (index * 113u);
+	let v = scene_Media_Volumes() + (index * 29u);
 	var w = medium_walk();
 	medium_walk_start(&w, v, ray, (*f).T);
 	let start = (*f).T;
@@ -4643,12 +4777,12 @@ fn medium_NewSearch(origin: vec3<f32>, direction: vec3<f32>) -> medium_Search {
 const medium_Paused = 2u;
 
 fn medium_Phase(medium: u32, travel: vec3<f32>, toward: vec3<f32>) -> vec3<f32> {
-	let m = (scene_Media_List() * 4u) + (medium * 15u);
+	let m = scene_Media_List() + (medium * 4u);
 	var sum = vec3<f32>();
 	let limit = tables_Medium_Lobes(m);
 	for (var i = 0u; i < limit; i++) {
 		let index = tables_Medium_FirstLobe(m) + i;
-		let lobe = (scene_Media_Lobes() * 4u) + (index * 11u);
+		let lobe = scene_Media_Lobes() + (index * 3u);
 		let call_result = phase_Evaluate(lobe, travel, toward);
 		sum = sum + tables_Lobe_Share(lobe) * call_result;
 	}
@@ -4674,7 +4808,7 @@ fn medium_Reach(solid: u32, hero: u32, depth: f32) -> f32 {
 	if (medium == table_None) || feature_Glow {
 		return vec_Far;
 	}
-	let rate = vec_V3_At(tables_Medium_Rate_2(scene_Media_List(), medium * 15u), hero);
+	let rate = vec_V3_At(tables_Medium_Rate(scene_Media_List() + (medium * 4u)), hero);
 	if (rate * medium_endless) <= depth {
 		return vec_Far;
 	}
@@ -4704,16 +4838,16 @@ fn medium_SampleGlow(choice: f32, u: vec3<f32>, out: ptr<function, medium_GlowSa
 		tickets -= voxels_Ember_UpTo(scene_Media_Embers(), (first - 1u) * 3u);
 	}
 	let index_2 = voxels_Ember_Volume(ember);
-	let v = (scene_Media_Volumes() * 4u) + (index_2 * 113u);
+	let v = scene_Media_Volumes() + (index_2 * 29u);
 	let row = i32(voxels_Ember_Cell(ember)) / tables_Volume_CellsZ(v);
 	let divisor = tables_Volume_CellsY(v);
 	let dividend = i32(voxels_Ember_Cell(ember));
 	let divisor_2 = tables_Volume_CellsZ(v);
 	let corner = vec3<f32>(f32(row / tables_Volume_CellsY(v)), f32(row - ((row / divisor) * divisor)), f32(dividend - ((dividend / divisor_2) * divisor_2)));
-	let size = vec3<f32>(1.0f) / tables_Volume_CellsPerMetre_2(v);
+	let size = vec3<f32>(1.0f) / tables_Volume_CellsPerMetre(v);
 	let p = tables_Volume_Low(v) + ((corner + u) * size);
 	let cubicMetres = ((size.x * size.y) * size.z) * abs(dot(tables_Volume_ToWorld_X(v), cross(tables_Volume_ToWorld_Y(v), tables_Volume_ToWorld_Z(v))));
-	let call_result = vec_Affine_Point_2(v + 99u, p);
+	let call_result = vec_Affine_Point_3(v + 24u, p);
 	(*out).Point = call_result;
 	let call_result_2 = field_Density(v, p);
 	let call_result_3 = field_Emission(v, p, call_result_2);
@@ -4723,14 +4857,14 @@ fn medium_SampleGlow(choice: f32, u: vec3<f32>, out: ptr<function, medium_GlowSa
 }
 
 fn medium_SamplePhase(medium: u32, hero: u32, travel: vec3<f32>, u: vec2<f32>) -> vec3<f32> {
-	let m = (scene_Media_List() * 4u) + (medium * 15u);
+	let m = scene_Media_List() + (medium * 4u);
 	var chosen = tables_Medium_FirstLobe(m);
 	var within = u;
 	if tables_Medium_Lobes(m) > 1u {
 		var left = u.x;
 		let limit = tables_Medium_Lobes(m);
 		for (var i = 0u; i < limit; i++) {
-			let share = vec_V3_At(tables_Lobe_Share_2(scene_Media_Lobes(), (tables_Medium_FirstLobe(m) + i) * 11u), hero);
+			let share = vec_V3_At(tables_Lobe_Share(scene_Media_Lobes() + ((tables_Medium_FirstLobe(m) + i) * 3u)), hero);
 			if (share > 0.0f) && (left >= 0.0f) {
 				let value = tables_Medium_FirstLobe(m) + i;
 				let value_2 = min(left / share, medium_belowOne);
@@ -4741,7 +4875,7 @@ fn medium_SamplePhase(medium: u32, hero: u32, travel: vec3<f32>, u: vec2<f32>) -
 		}
 	}
 	let index = chosen;
-	return phase_Sample((scene_Media_Lobes() * 4u) + (index * 11u), travel, within);
+	return phase_Sample(scene_Media_Lobes() + (index * 3u), travel, within);
 }
 
 const medium_Scattered = 1u;
@@ -4771,7 +4905,7 @@ fn medium_Search_Next(s: ptr<function, medium_Search>, from_: f32, to: f32) -> b
 			(*s).Volume = node - count;
 			return true;
 		}
-		let branch = (scene_Media_Branches() * 4u) + (node * 7u);
+		let branch = scene_Media_Branches() + (node * 2u);
 		let results = field_Slabs(tables_VolumeBranch_Low(branch), tables_VolumeBranch_High(branch), (*s).Origin, (*s).Reciprocals);
 		let enter = results.r0;
 		let leave = results.r1;
@@ -4800,7 +4934,7 @@ fn medium_Search_skip(s: ptr<function, medium_Search>) {
 fn medium_Span(ray: ptr<function, geometry_Ray>, end: f32, solid: u32) -> medium_Span_results {
 	let medium = medium_Filling(solid);
 	if medium != table_None {
-		let m = (scene_Media_List() * 4u) + (medium * 15u);
+		let m = scene_Media_List() + (medium * 4u);
 		var logical_or = true;
 		if !(tables_Medium_Lobes(m) > 0u) {
 			logical_or = !vec_V3_IsZero(tables_Medium_Emission(m));
@@ -4820,7 +4954,7 @@ fn medium_Span(ray: ptr<function, geometry_Ray>, end: f32, solid: u32) -> medium
 			break;
 		}
 		let index = search.Volume;
-		let v = (scene_Media_Volumes() * 4u) + (index * 113u);
+		let v = scene_Media_Volumes() + (index * 29u);
 		let results = medium_overlap(v, ray, 0.0f, end);
 		let enter = results.r0;
 		let leave = results.r1;
@@ -4932,7 +5066,7 @@ fn medium_mixture_fill(m: ptr<function, medium_mixture>, medium: u32) {
 	if medium == table_None {
 		return;
 	}
-	let own = (scene_Media_List() * 4u) + (medium * 15u);
+	let own = scene_Media_List() + (medium * 4u);
 	let value = tables_Medium_Scattering(own);
 	let value_2 = tables_Medium_Extinction(own);
 	let value_3 = tables_Medium_Rate(own);
@@ -4961,7 +5095,7 @@ fn medium_mixture_survey(m: ptr<function, medium_mixture>, p: vec3<f32>, solid: 
 			break;
 		}
 		let index = search.Volume;
-		let v = (scene_Media_Volumes() * 4u) + (index * 113u);
+		let v = scene_Media_Volumes() + (index * 29u);
 		let local = field_Local(v, p);
 		let call_result = field_Contains(v, local);
 		var logical_or = true;
@@ -5047,12 +5181,12 @@ const medium_spanWork = 4i;
 
 fn medium_span_crowd(s: ptr<function, medium_span>, ray: ptr<function, geometry_Ray>, from_: f32, volume: u32) {
 	var other = volume;
-	if vec_V3_Mean(tables_Volume_CellsPerMetre(scene_Media_Volumes(), volume * 113u)) > vec_V3_Mean(tables_Volume_CellsPerMetre(scene_Media_Volumes(), (*s).Walked * 113u)) {
+	if vec_V3_Mean(tables_Volume_CellsPerMetre(scene_Media_Volumes() + (volume * 29u))) > vec_V3_Mean(tables_Volume_CellsPerMetre(scene_Media_Volumes() + ((*s).Walked * 29u))) {
 		other = (*s).Walked;
 		(*s).Walked = volume;
 	}
 	let index = other;
-	let v = (scene_Media_Volumes() * 4u) + (index * 113u);
+	let v = scene_Media_Volumes() + (index * 29u);
 	var w = medium_walk();
 	medium_walk_start(&w, v, ray, from_);
 	let index_2 = w.Cell;
@@ -5102,7 +5236,7 @@ fn medium_span_find(s: ptr<function, medium_span>, ray: ptr<function, geometry_R
 			break;
 		}
 		let index = search.Volume;
-		let v = (scene_Media_Volumes() * 4u) + (index * 113u);
+		let v = scene_Media_Volumes() + (index * 29u);
 		let call_result = field_Local(v, (*ray).Origin);
 		let call_result_2 = field_Local(v, (*ray).Direction);
 		let origin = call_result;
@@ -5184,7 +5318,7 @@ fn medium_steadyDepths(ray: ptr<function, geometry_Ray>, from_: f32, end: f32, s
 	var extinguished = vec3<f32>();
 	let medium = medium_Filling(solid);
 	if medium != table_None {
-		let m = (scene_Media_List() * 4u) + (medium * 15u);
+		let m = scene_Media_List() + (medium * 4u);
 		let length_ = min(end - from_, medium_endless);
 		let value = tables_Medium_Rate(m) * length_;
 		let value_2 = tables_Medium_Extinction(m) * length_;
@@ -5198,7 +5332,7 @@ fn medium_steadyDepths(ray: ptr<function, geometry_Ray>, from_: f32, end: f32, s
 				break;
 			}
 			let index = search.Volume;
-			let v = (scene_Media_Volumes() * 4u) + (index * 113u);
+			let v = scene_Media_Volumes() + (index * 29u);
 			let results = medium_overlap(v, ray, from_, end);
 			let enter = results.r0;
 			let leave = results.r1;
@@ -5224,7 +5358,7 @@ struct medium_steadyDepths_results {
 
 fn medium_trackShadow(ray: ptr<function, geometry_Ray>, start: f32, s: ptr<function, medium_span>, solid: u32, rng: ptr<function, random_Stream>, through: ptr<function, vec3<f32>>, work: ptr<function, i32>) -> f32 {
 	let index = (*s).Walked;
-	let v = (scene_Media_Volumes() * 4u) + (index * 113u);
+	let v = scene_Media_Volumes() + (index * 29u);
 	var w = medium_walk();
 	medium_walk_start(&w, v, ray, start);
 	let length_ = (*s).End - start;
@@ -5313,8 +5447,8 @@ fn medium_walk_start(w: ptr<function, medium_walk>, v: u32, ray: ptr<function, g
 	let call_result_2 = field_Local(v, (*ray).Origin);
 	let call_result_3 = call_result_2 + (*w).Direction * from_;
 	(*w).Origin = call_result_3;
-	let place = ((*w).Origin - tables_Volume_Low(v)) * tables_Volume_CellsPerMetre_2(v);
-	let pitch = field_Reciprocals((*w).Direction * tables_Volume_CellsPerMetre_2(v));
+	let place = ((*w).Origin - tables_Volume_Low(v)) * tables_Volume_CellsPerMetre(v);
+	let pitch = field_Reciprocals((*w).Direction * tables_Volume_CellsPerMetre(v));
 	(*w).Pitch = abs(pitch);
 	var x = 0i;
 	var y = 0i;
@@ -5468,6 +5602,20 @@ fn nest_IOR(s: ptr<function, nest_Stack>) -> f32 {
 		return 1.0f;
 	}
 	return tables_Solid_IOR(scene_Geometry_Solids() + (nest_Stack_Top(*s) * 2u));
+}
+
+fn nest_IOR_2() -> f32 {
+	if !feature_Solids {
+		return 1.0f;
+	}
+	return tables_Solid_IOR(scene_Geometry_Solids() + (nest_Stack_Top(slot_Stack()) * 2u));
+}
+
+fn nest_IOR_3() -> f32 {
+	if !feature_Solids {
+		return 1.0f;
+	}
+	return tables_Solid_IOR(scene_Geometry_Solids() + (nest_Stack_Top(slot_Stack_2()) * 2u));
 }
 
 const nest_Ignored = 0u;
@@ -5631,12 +5779,14 @@ fn nodes_RefractorNode_Count(quad: u32) -> u32 {
 	return q0.w;
 }
 
-fn nodes_RefractorNode_Normals(quad: u32, word: u32) -> u32 {
-	return nodes_buffer[quad + ((word + 28u) >> 2u)][(word + 28u) & 3u];
+fn nodes_RefractorNode_Normals(quad: u32) -> array<u32, 4> {
+	let q7 = nodes_buffer[quad + 7u];
+	return array<u32, 4>(q7.x, q7.y, q7.z, q7.w);
 }
 
-fn nodes_RefractorNode_Positions(quad: u32, word: u32) -> u32 {
-	return nodes_buffer[quad + ((word + 4u) >> 2u)][(word + 4u) & 3u];
+fn nodes_RefractorNode_Positions(quad: u32) -> array<u32, 4> {
+	let q1 = nodes_buffer[quad + 1u];
+	return array<u32, 4>(q1.x, q1.y, q1.z, q1.w);
 }
 
 fn path_Assign(p: ptr<function, path_Path>, item: u32) {
@@ -5645,12 +5795,94 @@ fn path_Assign(p: ptr<function, path_Path>, item: u32) {
 	(*p).Sample = 0u;
 }
 
+fn path_Awaited() -> u32 {
+	return path_NextTask_2();
+}
+
 fn path_Busy(p: ptr<function, path_Path>) -> bool {
 	return (*p).Stage != path_idle;
 }
 
+fn path_Busy_2() -> bool {
+	return slot_Path_Stage() != path_idle;
+}
+
+fn path_Chain(counters: ptr<function, table_Counters>) {
+	let call_result = path_bendingSide_2();
+	let call_result_2 = path_setOut_2(call_result);
+	let origin = call_result_2.r0;
+	var inside = call_result_2.r1;
+	slot_Path_Vertex_Pending_store(slot_Path_Vertex_Pending() & (~path_byChain));
+	let call_result_3 = path_targetOf_2();
+	if manifold_Chain_2(origin, &inside, call_result_3, counters) {
+		slot_Path_Vertex_Pending_store(slot_Path_Vertex_Pending() | path_byFirstRoot);
+	}
+	path_resume_2();
+}
+
+const path_Chaining = 3u;
+
+fn path_Load(p: ptr<function, path_Path>) {
+	if path_Busy_2() {
+		*p = slot_Path();
+	}
+}
+
+fn path_NextTask(p: ptr<function, path_Path>) -> u32 {
+	if !feature_Refraction {
+	} else if (*p).Stage == path_weighing {
+		return path_Weighing;
+	} else {
+		var logical_and = false;
+		if (*p).Stage == path_connecting {
+			let call_result = path_nextWay(p);
+			logical_and = call_result == path_bySearch;
+		}
+		if logical_and {
+			return path_Searching;
+		} else {
+			var logical_and_2 = false;
+			if (*p).Stage == path_connecting {
+				let call_result_2 = path_nextWay(p);
+				logical_and_2 = call_result_2 == path_byChain;
+			}
+			if logical_and_2 {
+				return path_Chaining;
+			}
+		}
+	}
+	return path_Stepping;
+}
+
+fn path_NextTask_2() -> u32 {
+	if !feature_Refraction {
+	} else if slot_Path_Stage() == path_weighing {
+		return path_Weighing;
+	} else {
+		var logical_and = false;
+		if slot_Path_Stage() == path_connecting {
+			let call_result = path_nextWay_2();
+			logical_and = call_result == path_bySearch;
+		}
+		if logical_and {
+			return path_Searching;
+		} else {
+			var logical_and_2 = false;
+			if slot_Path_Stage() == path_connecting {
+				let call_result_2 = path_nextWay_2();
+				logical_and_2 = call_result_2 == path_byChain;
+			}
+			if logical_and_2 {
+				return path_Chaining;
+			}
+		}
+	}
+	return path_Stepping;
+}
+
 struct path_Path {
 	Stage: u32,
+	Resume: u32,
 	Item: u32,
 	Sample: u32,
 	Sequence: random_Sequence,
@@ -5677,225 +5909,37 @@ struct path_Path {
 	Arrival: path_arrival,
 }
 
-fn path_Path_pack(value: path_Path) -> array<u32, 184> {
-	return array<u32, 184>(
-		value.Stage,
-		value.Item,
-		value.Sample,
-		value.Sequence.Scramble,
-		value.Sequence.Mirrored,
-		value.Random.State,
-		value.Random.Increment,
-		value.Hero,
-		value.Events,
-		value.Bounces,
-		value.Scatters,
-		value.SmoothRun,
-		u32(value.Veiled),
-		bitcast<u32>(value.Scale),
-		bitcast<u32>(value.Radiance.x),
-		bitcast<u32>(value.Radiance.y),
-		bitcast<u32>(value.Radiance.z),
-		bitcast<u32>(value.StartDimmed),
-		bitcast<u32>(value.Ray.Origin.x),
-		bitcast<u32>(value.Ray.Origin.y),
-		bitcast<u32>(value.Ray.Origin.z),
-		bitcast<u32>(value.Ray.Direction.x),
-		bitcast<u32>(value.Ray.Direction.y),
-		bitcast<u32>(value.Ray.Direction.z),
-		bitcast<u32>(value.Ray.Far),
-		bitcast<u32>(value.Hit.T),
-		bitcast<u32>(value.Hit.U),
-		bitcast<u32>(value.Hit.V),
-		value.Hit.Triangle,
-		value.Hit.Object,
-		value.Inside.A,
-		value.Inside.B,
-		value.Inside.C,
-		value.Inside.D,
-		bitcast<u32>(value.Flight.T),
-		bitcast<u32>(value.Flight.Depth),
-		bitcast<u32>(value.Flight.Weight.x),
-		bitcast<u32>(value.Flight.Weight.y),
-		bitcast<u32>(value.Flight.Weight.z),
-		bitcast<u32>(value.Flight.Ratio.x),
-		bitcast<u32>(value.Flight.Ratio.y),
-		bitcast<u32>(value.Flight.Ratio.z),
-		bitcast<u32>(value.Flight.Emitted.x),
-		bitcast<u32>(value.Flight.Emitted.y),
-		bitcast<u32>(value.Flight.Emitted.z),
-		value.Flight.Medium,
-		bitcast<u32>(value.Flight.Rival),
-		bitcast<u32>(value.Flight.Behind),
-		value.Passed,
-		value.Vertex.Kind,
-		bitcast<u32>(value.Vertex.Point.Position.x),
-		bitcast<u32>(value.Vertex.Point.Position.y),
-		bitcast<u32>(value.Vertex.Point.Position.z),
-		bitcast<u32>(value.Vertex.Point.Normal.x),
-		bitcast<u32>(value.Vertex.Point.Normal.y),
-		bitcast<u32>(value.Vertex.Point.Normal.z),
-		bitcast<u32>(value.Vertex.Point.Shading.x),
-		bitcast<u32>(value.Vertex.Point.Shading.y),
-		bitcast<u32>(value.Vertex.Point.Shading.z),
-		bitcast<u32>(value.Vertex.Point.Slack),
-		value.Vertex.Point.Material,
-		value.Vertex.Point.Solid,
-		bitcast<u32>(value.Vertex.Surface.Normal.x),
-		bitcast<u32>(value.Vertex.Surface.Normal.y),
-		bitcast<u32>(value.Vertex.Surface.Normal.z),
-		value.Vertex.Surface.Flags,
-		bitcast<u32>(value.Vertex.Surface.Face.x),
-		bitcast<u32>(value.Vertex.Surface.Face.y),
-		bitcast<u32>(value.Vertex.Surface.Face.z),
-		bitcast<u32>(value.Vertex.Surface.Eta),
-		bitcast<u32>(value.Vertex.Surface.Color.x),
-		bitcast<u32>(value.Vertex.Surface.Color.y),
-		bitcast<u32>(value.Vertex.Surface.Color.z),
-		bitcast<u32>(value.Vertex.Surface.Opacity),
-		bitcast<u32>(value.Vertex.Surface.Tint.x),
-		bitcast<u32>(value.Vertex.Surface.Tint.y),
-		bitcast<u32>(value.Vertex.Surface.Tint.z),
-		bitcast<u32>(value.Vertex.Surface.Specular),
-		bitcast<u32>(value.Vertex.Surface.CoatNormal.x),
-		bitcast<u32>(value.Vertex.Surface.CoatNormal.y),
-		bitcast<u32>(value.Vertex.Surface.CoatNormal.z),
-		bitcast<u32>(value.Vertex.Surface.Clear),
-		bitcast<u32>(value.Vertex.Surface.Metallic),
-		bitcast<u32>(value.Vertex.Surface.Transmission),
-		bitcast<u32>(value.Vertex.Surface.Roughness),
-		bitcast<u32>(value.Vertex.Surface.Coat),
-		bitcast<u32>(value.Vertex.Surface.CoatRoughness),
-		bitcast<u32>(value.Vertex.Surface.CoatEta),
-		bitcast<u32>(value.Vertex.Surface.Under),
-		bitcast<u32>(value.Vertex.Surface.Film),
-		bitcast<u32>(value.Vertex.Surface.FilmEta),
-		bitcast<u32>(value.Vertex.Surface.FilmDepth),
-		value.Vertex.Beyond.A,
-		value.Vertex.Beyond.B,
-		value.Vertex.Beyond.C,
-		value.Vertex.Beyond.D,
-		value.Vertex.Medium,
-		bitcast<u32>(value.Vertex.Weight.x),
-		bitcast<u32>(value.Vertex.Weight.y),
-		bitcast<u32>(value.Vertex.Weight.z),
-		bitcast<u32>(value.Vertex.Dimmed),
-		u32(value.Vertex.Beside),
-		u32(value.Vertex.Smooth),
-		value.Vertex.Pending,
-		bitcast<u32>(value.Vertex.Light.Point.x),
-		bitcast<u32>(value.Vertex.Light.Point.y),
-		bitcast<u32>(value.Vertex.Light.Point.z),
-		value.Vertex.Light.Index,
-		bitcast<u32>(value.Vertex.Light.Normal.x),
-		bitcast<u32>(value.Vertex.Light.Normal.y),
-		bitcast<u32>(value.Vertex.Light.Normal.z),
-		bitcast<u32>(value.Vertex.Light.Density),
-		bitcast<u32>(value.Vertex.Light.Value.x),
-		bitcast<u32>(value.Vertex.Light.Value.y),
-		bitcast<u32>(value.Vertex.Light.Value.z),
-		u32(value.Vertex.Through),
-		bitcast<u32>(value.Vertex.Second.Direction.x),
-		bitcast<u32>(value.Vertex.Second.Direction.y),
-		bitcast<u32>(value.Vertex.Second.Direction.z),
-		bitcast<u32>(value.Vertex.Second.Leaving.x),
-		bitcast<u32>(value.Vertex.Second.Leaving.y),
-		bitcast<u32>(value.Vertex.Second.Leaving.z),
-		bitcast<u32>(value.Vertex.Second.Distance),
-		bitcast<u32>(value.Vertex.Second.Spread),
-		bitcast<u32>(value.Vertex.Second.Boost),
-		value.Vertex.Second.Bends,
-		value.Vertex.Second.Object,
-		bitcast<u32>(value.Anchor.Origin.x),
-		bitcast<u32>(value.Anchor.Origin.y),
-		bitcast<u32>(value.Anchor.Origin.z),
-		bitcast<u32>(value.Anchor.Direction.x),
-		bitcast<u32>(value.Anchor.Direction.y),
-		bitcast<u32>(value.Anchor.Direction.z),
-		bitcast<u32>(value.Anchor.Density),
-		value.Anchor.Inside.A,
-		value.Anchor.Inside.B,
-		value.Anchor.Inside.C,
-		value.Anchor.Inside.D,
-		value.Anchor.Way,
-		bitcast<u32>(value.Anchor.Bend.T),
-		bitcast<u32>(value.Anchor.Bend.U),
-		bitcast<u32>(value.Anchor.Bend.V),
-		value.Anchor.Bend.Triangle,
-		value.Anchor.Bend.Object,
-		bitcast<u32>(value.Shadow.Ray.Origin.x),
-		bitcast<u32>(value.Shadow.Ray.Origin.y),
-		bitcast<u32>(value.Shadow.Ray.Origin.z),
-		bitcast<u32>(value.Shadow.Ray.Direction.x),
-		bitcast<u32>(value.Shadow.Ray.Direction.y),
-		bitcast<u32>(value.Shadow.Ray.Direction.z),
-		bitcast<u32>(value.Shadow.Ray.Far),
-		value.Shadow.Inside.A,
-		value.Shadow.Inside.B,
-		value.Shadow.Inside.C,
-		value.Shadow.Inside.D,
-		bitcast<u32>(value.Shadow.Value.x),
-		bitcast<u32>(value.Shadow.Value.y),
-		bitcast<u32>(value.Shadow.Value.z),
-		value.Shadow.Bends,
-		u32(value.Shadow.Bent),
-		value.Shadow.Object,
-		bitcast<u32>(value.Gather.From),
-		bitcast<u32>(value.Gather.To),
-		bitcast<u32>(value.Gather.Rate),
-		bitcast<u32>(value.Gather.Scattering),
-		value.Gather.Kinds,
-		value.Gather.Pending,
-		bitcast<u32>(value.Guide.Axis.x),
-		bitcast<u32>(value.Guide.Axis.y),
-		bitcast<u32>(value.Guide.Axis.z),
-		bitcast<u32>(value.Guide.Cone),
-		bitcast<u32>(value.Guide.Share),
-		bitcast<u32>(value.Guide.Promise),
-		bitcast<u32>(value.Arrival.Direction.x),
-		bitcast<u32>(value.Arrival.Direction.y),
-		bitcast<u32>(value.Arrival.Direction.z),
-		bitcast<u32>(value.Arrival.Cosine),
-		bitcast<u32>(value.Arrival.Light.x),
-		bitcast<u32>(value.Arrival.Light.y),
-		bitcast<u32>(value.Arrival.Light.z),
-		value.Arrival.Patch,
-		0u,
-		0u,
-		0u);
+fn path_Save(p: ptr<function, path_Path>) {
+	slot_Path_Stage_store((*p).Stage);
+	if path_Busy(p) {
+		slot_Path_store(*p);
+	}
 }
 
-fn path_Path_unpack(words: array<u32, 184>) -> path_Path {
-	var value: path_Path;
-	value.Stage = words[0];
-	value.Item = words[1];
-	value.Sample = words[2];
-	value.Sequence = random_Sequence(words[3], words[4]);
-	value.Random = random_Stream(words[5], words[6]);
-	value.Hero = words[7];
-	value.Events = words[8];
-	value.Bounces = words[9];
-	value.Scatters = words[10];
-	value.SmoothRun = words[11];
-	value.Veiled = (words[12] != 0u);
-	value.Scale = bitcast<f32>(words[13]);
-	value.Radiance = vec3<f32>(bitcast<f32>(words[14]), bitcast<f32>(words[15]), bitcast<f32>(words[16]));
-	value.StartDimmed = bitcast<f32>(words[17]);
-	value.Ray = geometry_Ray(vec3<f32>(bitcast<f32>(words[18]), bitcast<f32>(words[19]), bitcast<f32>(words[20])), vec3<f32>(bitcast<f32>(words[21]), bitcast<f32>(words[22]), bitcast<f32>(words[23])), bitcast<f32>(words[24]));
-	value.Hit = geometry_Hit(bitcast<f32>(words[25]), bitcast<f32>(words[26]), bitcast<f32>(words[27]), words[28], words[29]);
-	value.Inside = nest_Stack(words[30], words[31], words[32], words[33]);
-	value.Flight = medium_Flight(bitcast<f32>(words[34]), bitcast<f32>(words[35]), vec3<f32>(bitcast<f32>(words[36]), bitcast<f32>(words[37]), bitcast<f32>(words[38])), vec3<f32>(bitcast<f32>(words[39]), bitcast<f32>(words[40]), bitcast<f32>(words[41])), vec3<f32>(bitcast<f32>(words[42]), bitcast<f32>(words[43]), bitcast<f32>(words[44])), words[45], bitcast<f32>(words[46]), bitcast<f32>(words[47]));
-	value.Passed = words[48];
-	value.Vertex = path_vertex(words[49], geometry_Point(vec3<f32>(bitcast<f32>(words[50]), bitcast<f32>(words[51]), bitcast<f32>(words[52])), vec3<f32>(bitcast<f32>(words[53]), bitcast<f32>(words[54]), bitcast<f32>(words[55])), vec3<f32>(bitcast<f32>(words[56]), bitcast<f32>(words[57]), bitcast<f32>(words[58])), bitcast<f32>(words[59]), words[60], words[61]), bsdf_Surface(vec3<f32>(bitcast<f32>(words[62]), bitcast<f32>(words[63]), bitcast<f32>(words[64])), words[65], vec3<f32>(bitcast<f32>(words[66]), bitcast<f32>(words[67]), bitcast<f32>(words[68])), bitcast<f32>(words[69]), vec3<f32>(bitcast<f32>(words[70]), bitcast<f32>(words[71]), bitcast<f32>(words[72])), bitcast<f32>(words[73]), vec3<f32>(bitcast<f32>(words[74]), bitcast<f32>(words[75]), bitcast<f32>(words[76])), bitcast<f32>(words[77]), vec3<f32>(bitcast<f32>(words[78]), bitcast<f32>(words[79]), bitcast<f32>(words[80])), bitcast<f32>(words[81]), bitcast<f32>(words[82]), bitcast<f32>(words[83]), bitcast<f32>(words[84]), bitcast<f32>(words[85]), bitcast<f32>(words[86]), bitcast<f32>(words[87]), bitcast<f32>(words[88]), bitcast<f32>(words[89]), bitcast<f32>(words[90]), bitcast<f32>(words[91])), nest_Stack(words[92], words[93], words[94], words[95]), words[96], vec3<f32>(bitcast<f32>(words[97]), bitcast<f32>(words[98]), bitcast<f32>(words[99])), bitcast<f32>(words[100]), words[101] != 0u, words[102] != 0u, words[103], light_Sample(vec3<f32>(bitcast<f32>(words[104]), bitcast<f32>(words[105]), bitcast<f32>(words[106])), words[107], vec3<f32>(bitcast<f32>(words[108]), bitcast<f32>(words[109]), bitcast<f32>(words[110])), bitcast<f32>(words[111]), vec3<f32>(bitcast<f32>(words[112]), bitcast<f32>(words[113]), bitcast<f32>(words[114]))), words[115] != 0u, manifold_Root(vec3<f32>(bitcast<f32>(words[116]), bitcast<f32>(words[117]), bitcast<f32>(words[118])), vec3<f32>(bitcast<f32>(words[119]), bitcast<f32>(words[120]), bitcast<f32>(words[121])), bitcast<f32>(words[122]), bitcast<f32>(words[123]), bitcast<f32>(words[124]), words[125], words[126]));
-	value.Anchor = path_anchor(vec3<f32>(bitcast<f32>(words[127]), bitcast<f32>(words[128]), bitcast<f32>(words[129])), vec3<f32>(bitcast<f32>(words[130]), bitcast<f32>(words[131]), bitcast<f32>(words[132])), bitcast<f32>(words[133]), nest_Stack(words[134], words[135], words[136], words[137]), words[138], geometry_Hit(bitcast<f32>(words[139]), bitcast<f32>(words[140]), bitcast<f32>(words[141]), words[142], words[143]));
-	value.Shadow = path_shadow(geometry_Ray(vec3<f32>(bitcast<f32>(words[144]), bitcast<f32>(words[145]), bitcast<f32>(words[146])), vec3<f32>(bitcast<f32>(words[147]), bitcast<f32>(words[148]), bitcast<f32>(words[149])), bitcast<f32>(words[150])), nest_Stack(words[151], words[152], words[153], words[154]), vec3<f32>(bitcast<f32>(words[155]), bitcast<f32>(words[156]), bitcast<f32>(words[157])), words[158], words[159] != 0u, words[160]);
-	value.Gather = path_gather(bitcast<f32>(words[161]), bitcast<f32>(words[162]), bitcast<f32>(words[163]), bitcast<f32>(words[164]), words[165], words[166]);
-	value.Guide = path_guide(vec3<f32>(bitcast<f32>(words[167]), bitcast<f32>(words[168]), bitcast<f32>(words[169])), bitcast<f32>(words[170]), bitcast<f32>(words[171]), bitcast<f32>(words[172]));
-	value.Arrival = path_arrival(vec3<f32>(bitcast<f32>(words[173]), bitcast<f32>(words[174]), bitcast<f32>(words[175])), bitcast<f32>(words[176]), vec3<f32>(bitcast<f32>(words[177]), bitcast<f32>(words[178]), bitcast<f32>(words[179])), words[180]);
-	return value;
+fn path_Search(counters: ptr<function, table_Counters>) {
+	let side = path_bendingSide_2();
+	let results = path_setOut_2(side);
+	let origin = results.r0;
+	var inside = results.r1;
+	let call_result = nest_IOR(&inside);
+	let call_result_2 = path_targetOf_2();
+	let ior = call_result;
+	let target_ = call_result_2;
+	slot_Path_Vertex_Pending_store(slot_Path_Vertex_Pending() & (~path_bySearch));
+	if manifold_MayChain(origin, ior, target_) {
+		slot_Path_Vertex_Pending_store(slot_Path_Vertex_Pending() | path_byChain);
+	}
+	let found = manifold_Search(origin, side, ior, target_, counters);
+	if found > 0u {
+		slot_Path_Vertex_Pending_store(slot_Path_Vertex_Pending() | path_byFirstRoot);
+	}
+	if found > 1u {
+		slot_Path_Vertex_Pending_store(slot_Path_Vertex_Pending() | path_bySecondRoot);
+	}
+	path_resume_2();
 }
 
-const path_Path_words = 184u;
+const path_Searching = 2u;
 
 fn path_Step(p: ptr<function, path_Path>, counters: ptr<function, table_Counters>) {
 	if feature_Survey {
@@ -5908,22 +5952,50 @@ fn path_Step(p: ptr<function, path_Path>, counters: ptr<function, table_Counters
 	if (*p).Stage == path_leaving {
 		path_leave(p);
 	}
-	workgroupBarrier();
 	if (*p).Stage == path_ending {
 		path_end(p, counters);
 	}
 	if (*p).Stage == path_starting {
 		path_start(p, counters);
 	}
-	workgroupBarrier();
 	if (*p).Stage == path_casting {
 		path_cast(p, counters);
 	}
-	workgroupBarrier();
 	if (*p).Stage == path_flying {
 		path_fly(p, counters);
 	}
+	var logical_and = false;
+	if feature_Refraction {
+		logical_and = path_needsLight(p);
+	}
+	if logical_and {
+		path_drawLight(p);
+	}
 }
+
+const path_Stepping = 0u;
+
+fn path_Weigh(counters: ptr<function, table_Counters>) {
+	slot_Path_Stage_store(slot_Path_Resume());
+	var met = slot_Path_Vertex_Light();
+	var count = 1u;
+	if slot_Path_Stage() == path_ending {
+		count = scene_Lights_Distant();
+	}
+	let limit = count;
+	for (var i = 0u; i < limit; i++) {
+		var logical_or = true;
+		if !(slot_Path_Stage() != path_ending) {
+			logical_or = path_meetsDistant_2(i, &met);
+		}
+		if logical_or {
+			let call_result = path_chainSpread(&met, counters);
+			path_collectMet_2(&met, call_result);
+		}
+	}
+}
+
+const path_Weighing = 1u;
 
 fn path_addScaled(sums: u32, sums_length: u32, channel: u32, value: vec3<f32>, factor: f32) {
 	sums_float32_store_2(sums + (channel + 2u), sums_float32_2(sums + (channel + 2u)) + (value.z * factor));
@@ -5964,7 +6036,7 @@ fn path_aimAt(p: ptr<function, path_Path>, index: u32, chance: f32, purpose: u32
 		logical_and = path_mayBend(&s_copy_2, (*p).Vertex.Point.Position);
 	}
 	if logical_and {
-		(*p).Vertex.Pending |= 10u;
+		(*p).Vertex.Pending |= path_bySearch;
 		let call_result_2 = path_isTwoSided(p);
 		var logical_and_2 = false;
 		if call_result_2 {
@@ -6053,15 +6125,6 @@ fn path_arrive(p: ptr<function, path_Path>, met: ptr<function, light_Sample>, co
 		}
 	}
 	return true;
-}
-
-fn path_awaitsSearch(p: ptr<function, path_Path>) -> bool {
-	var logical_and = false;
-	if feature_Refraction && ((*p).Stage == path_connecting) {
-		let call_result = path_nextWay(p);
-		logical_and = call_result == path_bySearch;
-	}
-	return logical_and;
 }
 
 fn path_beginGather(p: ptr<function, path_Path>) {
@@ -6187,32 +6250,22 @@ fn path_bendingSide(p: ptr<function, path_Path>) -> vec3<f32> {
 	return (*p).Vertex.Point.Normal;
 }
 
-fn path_bentSpread(p: ptr<function, path_Path>, target_: manifold_Target, counters: ptr<function, table_Counters>) -> f32 {
-	var s_copy = (*p).Inside;
-	let call_result = nest_IOR(&s_copy);
-	if target_.IOR != call_result {
-		return 0.0f;
+fn path_bendingSide_2() -> vec3<f32> {
+	var logical_or = true;
+	if !(slot_Path_Vertex_Kind() == path_inMedium) {
+		logical_or = slot_Path_Vertex_Kind() == table_OverSphere;
 	}
-	if ((*p).Anchor.Way == 1u) || ((*p).Anchor.Way == path_reflectedOnce) {
-		var ray = geometry_Ray((*p).Anchor.Origin, (*p).Anchor.Direction, 0.0f);
-		var point = geometry_Point();
-		var hit_copy = (*p).Anchor.Bend;
-		geometry_Locate(&ray, &hit_copy, &point);
-		var s_copy_2 = (*p).Anchor.Inside;
-		let call_result_2 = nest_IOR(&s_copy_2);
-		var hit_copy_2 = (*p).Anchor.Bend;
-		return manifold_SpreadAt((*p).Anchor.Origin, &hit_copy_2, &point, call_result_2, target_);
+	if logical_or {
+		return vec3<f32>();
 	}
-	var root = manifold_Root();
-	var here_copy = (*p).Anchor.Inside;
-	let call_result_3 = manifold_Chain((*p).Anchor.Origin, &here_copy, target_, &root, counters);
-	if (!call_result_3) || (root.Bends != (*p).Anchor.Way) {
-		return 0.0f;
+	var logical_and = false;
+	if slot_Path_Vertex_Kind() == path_onSurface {
+		logical_and = (dot(slot_Path_Vertex_Point_Normal(), slot_Path_Ray_Direction()) > 0.0f) != slot_Path_Vertex_Through();
 	}
-	if length(root.Direction - (*p).Anchor.Direction) > path_sameRoot {
-		return 0.0f;
+	if logical_and {
+		return -slot_Path_Vertex_Point_Normal();
 	}
-	return root.Spread;
+	return slot_Path_Vertex_Point_Normal();
 }
 
 const path_besideOffset = 16u;
@@ -6232,11 +6285,15 @@ fn path_burial(solid: u32, at: vec3<f32>) -> f32 {
 	return max(0.0f, vec_V3_Least(min((at - tables_Solid_Low(bounds)), (tables_Solid_High(bounds) - at))));
 }
 
-const path_bySearch = 2u;
+const path_byChain = 16u;
 
-const path_bySecondRoot = 4u;
+const path_byFirstRoot = 4u;
 
-const path_byStraight = 1u;
+const path_bySearch = 1u;
+
+const path_bySecondRoot = 8u;
+
+const path_byStraight = 2u;
 
 fn path_cast(p: ptr<function, path_Path>, counters: ptr<function, table_Counters>) {
 	(*p).Events += 1u;
@@ -6298,6 +6355,33 @@ fn path_cast(p: ptr<function, path_Path>, counters: ptr<function, table_Counters
 
 const path_casting = 2u;
 
+fn path_chainSpread(met: ptr<function, light_Sample>, counters: ptr<function, table_Counters>) -> f32 {
+	var root = manifold_Root();
+	let call_result = path_couldDraw_2(met);
+	var logical_and = false;
+	if call_result {
+		logical_and = path_couldBendTo_2(met);
+	}
+	var logical_and_2 = false;
+	if logical_and {
+		let call_result_2 = path_targetOf(met);
+		logical_and_2 = manifold_Chain(slot_Path_Anchor_Origin(), call_result_2, &root, counters);
+	}
+	let found = logical_and_2;
+	var logical_or = true;
+	if !(!found) {
+		logical_or = root.Bends != slot_Path_Anchor_Way();
+	}
+	var logical_or_2 = true;
+	if !logical_or {
+		logical_or_2 = length(root.Direction - slot_Path_Anchor_Direction()) > path_sameRoot;
+	}
+	if logical_or_2 {
+		return 0.0f;
+	}
+	return root.Spread;
+}
+
 fn path_collect(p: ptr<function, path_Path>, value: vec3<f32>, veiled: bool) {
 	if feature_Bake {
 		path_collectBaked(p, value);
@@ -6336,11 +6420,72 @@ fn path_collectBaked(p: ptr<function, path_Path>, value: vec3<f32>) {
 	}
 }
 
+fn path_collectBaked_2(value: vec3<f32>) {
+	let connected = slot_Path_Stage() == path_shadowing;
+	var logical_and = false;
+	if scene_Job_Bake_Indirect() != 0u {
+		logical_and = path_isUnscattered_2();
+	}
+	if logical_and && (!connected) {
+		return;
+	}
+	slot_Path_Radiance_store(slot_Path_Radiance() + value);
+	if scene_Job_Bake_Harmonics() == 0u {
+		return;
+	}
+	slot_Path_Arrival_Light_store(slot_Path_Arrival_Light() + value);
+	var logical_and_2 = false;
+	if connected {
+		logical_and_2 = path_isAtStart_2();
+	}
+	if logical_and_2 {
+		path_project_2();
+	}
+}
+
+fn path_collectMet(p: ptr<function, path_Path>, met: ptr<function, light_Sample>, spread: f32) {
+	var weight = 1.0f;
+	if spread > 0.0f {
+		let call_result = light_Facing(met, (*p).Ray.Direction);
+		let call_result_2 = path_connectionShare((*met).Density * spread, (*p).Anchor.Density * call_result);
+		weight -= call_result_2;
+	}
+	var s_copy = (*p).Inside;
+	let ior = nest_IOR(&s_copy);
+	path_collect(p, ((*p).Flight.Weight * (*met).Value) * (weight / (ior * ior)), (*p).Veiled);
+}
+
+fn path_collectMet_2(met: ptr<function, light_Sample>, spread: f32) {
+	var weight = 1.0f;
+	if spread > 0.0f {
+		let call_result = light_Facing(met, slot_Path_Ray_Direction());
+		let call_result_2 = path_connectionShare((*met).Density * spread, slot_Path_Anchor_Density() * call_result);
+		weight -= call_result_2;
+	}
+	let ior = nest_IOR_2();
+	path_collect_2((slot_Path_Flight_Weight() * (*met).Value) * (weight / (ior * ior)), slot_Path_Veiled());
+}
+
+fn path_collect_2(value: vec3<f32>, veiled: bool) {
+	if feature_Bake {
+		path_collectBaked_2(value);
+		return;
+	}
+	slot_Path_Radiance_store(slot_Path_Radiance() + value);
+	var logical_and = false;
+	if (scene_Job_Inscatter() != 0u) && veiled {
+		logical_and = vec_V3_IsFinite(value);
+	}
+	if logical_and {
+		path_addTo(slot_Path_Item(), 3u, value * slot_Path_Scale());
+	}
+}
+
 const path_conedTurns = 0.3f;
 
-fn path_connect(p: ptr<function, path_Path>, counters: ptr<function, table_Counters>) {
+fn path_connect(p: ptr<function, path_Path>) {
 	var root = manifold_Root();
-	let call_result = path_findRoot(p, &root, counters);
+	let call_result = path_takeRoot(p, &root);
 	var logical_and = false;
 	if call_result {
 		logical_and = path_launch(p, &root);
@@ -6362,8 +6507,53 @@ fn path_connectionShare(connected: f32, sampled: f32) -> f32 {
 	return 1.0f / (1.0f + (ratio * ratio));
 }
 
+fn path_couldBendTo(p: ptr<function, path_Path>, met: ptr<function, light_Sample>) -> bool {
+	let call_result = path_mayBend(met, (*p).Anchor.Origin);
+	var logical_and = false;
+	if call_result {
+		var s_copy = (*p).Inside;
+		let call_result_2 = nest_IOR(&s_copy);
+		logical_and = tables_Light_IOR(scene_Lights_List() + ((*met).Index * 7u)) == call_result_2;
+	}
+	return logical_and;
+}
+
+fn path_couldBendTo_2(met: ptr<function, light_Sample>) -> bool {
+	let call_result = path_mayBend(met, slot_Path_Anchor_Origin());
+	var logical_and = false;
+	if call_result {
+		let call_result_2 = nest_IOR_2();
+		logical_and = tables_Light_IOR(scene_Lights_List() + ((*met).Index * 7u)) == call_result_2;
+	}
+	return logical_and;
+}
+
+fn path_couldDraw(a: ptr<function, path_anchor>, met: ptr<function, light_Sample>) -> bool {
+	if ((*a).Way == path_unconnected) || ((*met).Density == 0.0f) {
+		return false;
+	}
+	if !light_IsDistant((*met).Index) {
+		(*met).Density *= light_LampChance((*met).Index, (*a).Origin);
+	}
+	return (*met).Density > 0.0f;
+}
+
+fn path_couldDraw_2(met: ptr<function, light_Sample>) -> bool {
+	if (slot_anchor_Way() == path_unconnected) || ((*met).Density == 0.0f) {
+		return false;
+	}
+	if !light_IsDistant((*met).Index) {
+		(*met).Density *= light_LampChance((*met).Index, slot_anchor_Origin());
+	}
+	return (*met).Density > 0.0f;
+}
+
 fn path_depth(p: ptr<function, path_Path>) -> u32 {
 	return (*p).Bounces + (*p).Scatters;
+}
+
+fn path_depth_2() -> u32 {
+	return slot_Path_Bounces() + slot_Path_Scatters();
 }
 
 fn path_diffuseDepth(solid: u32, at: vec3<f32>) -> f32 {
@@ -6419,8 +6609,13 @@ fn path_drawGlow(p: ptr<function, path_Path>) {
 fn path_drawLight(p: ptr<function, path_Path>) {
 	if feature_Glow && ((*p).Vertex.Pending == path_toGlow) {
 		path_drawGlow(p);
-		return;
+	} else {
+		path_drawListed(p);
 	}
+	path_resume(p);
+}
+
+fn path_drawListed(p: ptr<function, path_Path>) {
 	var index = 0u;
 	var chance = 1.0f;
 	var twin = 0u;
@@ -6493,67 +6688,6 @@ const path_endlessFog = 30.0f;
 
 const path_faint = 0.05f;
 
-fn path_findRoot(p: ptr<function, path_Path>, root: ptr<function, manifold_Root>, counters: ptr<function, table_Counters>) -> bool {
-	let way = path_nextWay(p);
-	(*p).Vertex.Pending &= ~way;
-	if (!feature_Refraction) || (way == path_byStraight) {
-		var s_copy = (*p).Vertex.Light;
-		let results = path_toward(&s_copy, (*p).Vertex.Point.Position);
-		var direction = results.r0;
-		path_setOut(p, direction);
-		var s_copy_2 = (*p).Vertex.Light;
-		let results_2 = path_toward(&s_copy_2, (*p).Shadow.Ray.Origin);
-		direction = results_2.r0;
-		let distance = results_2.r1;
-		*root = manifold_Root(direction, direction, distance, 1.0f, 1.0f, 0u, 0u);
-		if distance < vec_Far {
-			(*root).Spread = distance * distance;
-		}
-		var inside_copy = (*p).Shadow.Inside;
-		return path_mayGoStraight((*p).Vertex.Light.Index, &inside_copy);
-	}
-	let side = path_bendingSide(p);
-	path_setOut(p, side);
-	switch way {
-		case path_bySearch: {
-			var roots = array<manifold_Root, 2>();
-			var s_copy_3 = (*p).Shadow.Inside;
-			let call_result = nest_IOR(&s_copy_3);
-			var s_copy_4 = (*p).Vertex.Light;
-			let call_result_2 = path_targetOf(&s_copy_4);
-			var rng_copy = (*p).Random;
-			let call_result_3 = manifold_Search((*p).Shadow.Ray.Origin, side, call_result, call_result_2, &rng_copy, &roots, counters);
-			(*p).Random = rng_copy;
-			let found = call_result_3;
-			if found == 0u {
-				return false;
-			}
-			*root = roots[0];
-			if found > 1u {
-				(*p).Vertex.Second = roots[1];
-				(*p).Vertex.Pending |= path_bySecondRoot;
-			}
-		}
-		case path_bySecondRoot: {
-			*root = (*p).Vertex.Second;
-		}
-		default: {
-			var s_copy_5 = (*p).Vertex.Light;
-			let call_result_4 = path_targetOf(&s_copy_5);
-			var here_copy = (*p).Shadow.Inside;
-			let call_result_5 = manifold_Chain((*p).Shadow.Ray.Origin, &here_copy, call_result_4, root, counters);
-			if !call_result_5 {
-				return false;
-			}
-			(*root).Boost = 1.0f;
-		}
-	}
-	if path_isTwoSided(p) {
-		(*root).Boost *= 2.0f;
-	}
-	return dot(side, (*root).Direction) >= 0.0f;
-}
-
 const path_flatAfter = 32u;
 
 fn path_fly(p: ptr<function, path_Path>, counters: ptr<function, table_Counters>) {
@@ -6617,21 +6751,28 @@ fn path_fly(p: ptr<function, path_Path>, counters: ptr<function, table_Counters>
 			path_collect(p, call_result_4, (*p).Veiled);
 		}
 	}
+	var logical_and = false;
+	if feature_Refraction && (count > 0u) {
+		logical_and = path_isChained(p);
+	}
+	if logical_and {
+		(*p).Vertex.Light = met;
+		let value = path_weighing;
+		let value_2 = (*p).Stage;
+		(*p).Stage = value;
+		(*p).Resume = value_2;
+		return;
+	}
 	let limit = count;
 	for (var i = 0u; i < limit; i++) {
-		var logical_and = false;
-		if (*p).Stage == path_ending {
-			let call_result_5 = path_meetsDistant(p, i, &met);
-			logical_and = !call_result_5;
+		var logical_or_2 = true;
+		if !((*p).Stage != path_ending) {
+			logical_or_2 = path_meetsDistant(p, i, &met);
 		}
-		if logical_and {
-			continue;
+		if logical_or_2 {
+			let call_result_5 = path_rivalSpread(p, &met);
+			path_collectMet(p, &met, call_result_5);
 		}
-		var s_copy_2 = (*p).Inside;
-		let ior_2 = nest_IOR(&s_copy_2);
-		let call_result_6 = path_meetingWeight(p, &met, counters);
-		let weight = call_result_6 / (ior_2 * ior_2);
-		path_collect(p, ((*p).Flight.Weight * met.Value) * weight, (*p).Veiled);
 	}
 }
 
@@ -6786,7 +6927,7 @@ fn path_guideChance(p: ptr<function, path_Path>) -> f32 {
 	let index = path_guideMedium(p);
 	var logical_or_2 = true;
 	if !(index == table_None) {
-		logical_or_2 = tables_Medium_Peaked(scene_Media_List(), index * 15u) == 0u;
+		logical_or_2 = tables_Medium_Peaked(scene_Media_List() + (index * 4u)) == 0u;
 	}
 	if logical_or_2 {
 		return 0.0f;
@@ -6827,26 +6968,30 @@ const path_highestFloor = 0.5f;
 const path_idle = 0u;
 
 fn path_illuminate(p: ptr<function, path_Path>, counters: ptr<function, table_Counters>) {
-	var held = false;
-	for (var round_ = 0i; round_ < 6i; round_++) {
-		let share = group_share(((*p).Stage >= path_gathering) && ((*p).Stage <= path_shadowing) && (!held));
-		if (share == 0.0f) || ((round_ > 0i) && (share < path_stragglers)) {
+	for (var leg = 0i; leg < 6i; leg++) {
+		var logical_and = false;
+		if ((*p).Stage >= path_gathering) && ((*p).Stage <= path_shadowing) {
+			let call_result = path_NextTask(p);
+			logical_and = call_result == path_Stepping;
+		}
+		let share = group_share(logical_and);
+		if (share == 0.0f) || ((leg > 0i) && (share < path_stragglers)) {
 			return;
 		}
 		if feature_Gathering && ((*p).Stage == path_gathering) {
 			path_gatherNext(p);
 		}
-		if ((*p).Stage == path_connecting) && (((*p).Vertex.Pending & path_ways) == 0u) {
+		if path_needsLight(p) {
 			path_drawLight(p);
-			path_resume(p);
 		}
-		let searches = path_isTimeToSearch(p);
-		let call_result = path_awaitsSearch(p);
-		held = call_result && (!searches);
-		if ((*p).Stage == path_connecting) && (((*p).Vertex.Pending & path_ways) != 0u) && (!held) {
-			path_connect(p, counters);
+		var logical_and_2 = false;
+		if (*p).Stage == path_connecting {
+			let call_result_2 = path_nextWay(p);
+			logical_and_2 = (call_result_2 & path_knownWays) != 0u;
 		}
-		workgroupBarrier();
+		if logical_and_2 {
+			path_connect(p);
+		}
 		if ((*p).Stage == path_shadowing) || (feature_Gathering && ((*p).Stage == path_approaching)) {
 			path_traceLeg(p, counters);
 		}
@@ -6857,6 +7002,14 @@ const path_inMedium = 5u;
 
 fn path_isAtStart(p: ptr<function, path_Path>) -> bool {
 	return (*p).Vertex.Kind < path_onSurface;
+}
+
+fn path_isAtStart_2() -> bool {
+	return slot_Path_Vertex_Kind() < path_onSurface;
+}
+
+fn path_isChained(p: ptr<function, path_Path>) -> bool {
+	return ((*p).Anchor.Way >= 2u) && ((*p).Anchor.Way <= path_maxBends);
 }
 
 fn path_isFinite(solid: u32) -> bool {
@@ -6872,16 +7025,13 @@ fn path_isThrough(p: ptr<function, path_Path>, direction: vec3<f32>) -> bool {
 	return ((*p).Vertex.Kind == path_onSurface) && ((dot(normal, direction) > 0.0f) == (dot(normal, (*p).Ray.Direction) > 0.0f));
 }
 
-fn path_isTimeToSearch(p: ptr<function, path_Path>) -> bool {
-	if !feature_Refraction {
-		workgroupBarrier();
-		return false;
+fn path_isThrough_2(direction: vec3<f32>) -> bool {
+	let normal = slot_Path_Vertex_Point_Normal();
+	var logical_and = false;
+	if slot_Path_Vertex_Kind() == path_onSurface {
+		logical_and = (dot(normal, direction) > 0.0f) == (dot(normal, slot_Path_Ray_Direction()) > 0.0f);
 	}
-	let call_result = path_awaitsSearch(p);
-	let waiting = group_share(call_result);
-	let call_result_2 = path_Busy(p);
-	let busy = group_share(call_result_2);
-	return waiting >= (0.6f * busy);
+	return logical_and;
 }
 
 fn path_isTwoSided(p: ptr<function, path_Path>) -> bool {
@@ -6895,6 +7045,11 @@ fn path_isTwoSided(p: ptr<function, path_Path>) -> bool {
 
 fn path_isUnscattered(p: ptr<function, path_Path>) -> bool {
 	let call_result = path_depth(p);
+	return call_result == 0u;
+}
+
+fn path_isUnscattered_2() -> bool {
+	let call_result = path_depth_2();
 	return call_result == 0u;
 }
 
@@ -6915,6 +7070,8 @@ fn path_judgeDepth(p: ptr<function, path_Path>) -> f32 {
 	}
 	return vec_Clamp(4.0f * exp(min(0.0f, (*p).StartDimmed - (depth * tables_Dimming_Direct(scene_Job_Dimming(), solid * 3u)))), path_leastChance, 1.0f);
 }
+
+const path_knownWays = 14u;
 
 fn path_lampAngles(p: ptr<function, path_Path>, index: u32) -> path_lampAngles_results {
 	let l = scene_Lights_List() + (index * 7u);
@@ -7183,38 +7340,6 @@ fn path_mayGoStraight(index: u32, inside: ptr<function, nest_Stack>) -> bool {
 	return logical_or;
 }
 
-fn path_meetingWeight(p: ptr<function, path_Path>, met: ptr<function, light_Sample>, counters: ptr<function, table_Counters>) -> f32 {
-	if ((*p).Anchor.Way == path_unconnected) || ((*met).Density == 0.0f) {
-		return 1.0f;
-	}
-	if !light_IsDistant((*met).Index) {
-		(*met).Density *= light_LampChance((*met).Index, (*p).Anchor.Origin);
-	}
-	var spread = 0.0f;
-	if (*p).Anchor.Way == path_straight {
-		var inside_copy = (*p).Anchor.Inside;
-		if path_mayGoStraight((*met).Index, &inside_copy) {
-			spread = 1.0f;
-			if !light_IsDistant((*met).Index) {
-				let offset = (*met).Point - (*p).Anchor.Origin;
-				spread = dot(offset, offset);
-			}
-		}
-	} else {
-		var logical_and = false;
-		if feature_Refraction && ((*met).Density > 0.0f) {
-			logical_and = path_mayBend(met, (*p).Anchor.Origin);
-		}
-		if logical_and {
-			let call_result = path_targetOf(met);
-			spread = path_bentSpread(p, call_result, counters);
-		}
-	}
-	let call_result_2 = light_Facing(met, (*p).Ray.Direction);
-	let call_result_3 = path_connectionShare((*met).Density * spread, (*p).Anchor.Density * call_result_2);
-	return 1.0f - call_result_3;
-}
-
 fn path_meetsDistant(p: ptr<function, path_Path>, index: u32, met: ptr<function, light_Sample>) -> bool {
 	var logical_and = false;
 	if tables_Light_Kind(scene_Lights_List() + (index * 7u)) == table_SkyLight {
@@ -7224,6 +7349,17 @@ fn path_meetsDistant(p: ptr<function, path_Path>, index: u32, met: ptr<function,
 		return false;
 	}
 	return light_DescribeDistant(index, (*p).Ray.Direction, met);
+}
+
+fn path_meetsDistant_2(index: u32, met: ptr<function, light_Sample>) -> bool {
+	var logical_and = false;
+	if tables_Light_Kind(scene_Lights_List() + (index * 7u)) == table_SkyLight {
+		logical_and = path_seesBackground_2();
+	}
+	if logical_and {
+		return false;
+	}
+	return light_DescribeDistant(index, slot_Path_Ray_Direction(), met);
 }
 
 fn path_mixGuide(p: ptr<function, path_Path>, direction: vec3<f32>, natural: vec3<f32>, chance: f32) -> vec3<f32> {
@@ -7245,6 +7381,10 @@ fn path_mixGuide(p: ptr<function, path_Path>, direction: vec3<f32>, natural: vec
 	return mixed;
 }
 
+fn path_needsLight(p: ptr<function, path_Path>) -> bool {
+	return ((*p).Stage == path_connecting) && (((*p).Vertex.Pending & path_ways) == 0u);
+}
+
 fn path_nextSample(p: ptr<function, path_Path>) {
 	(*p).Sample += 1u;
 	(*p).Stage = path_starting;
@@ -7255,6 +7395,10 @@ fn path_nextSample(p: ptr<function, path_Path>) {
 
 fn path_nextWay(p: ptr<function, path_Path>) -> u32 {
 	return (*p).Vertex.Pending & (0u - (*p).Vertex.Pending);
+}
+
+fn path_nextWay_2() -> u32 {
+	return slot_Path_Vertex_Pending() & (0u - slot_Path_Vertex_Pending());
 }
 
 fn path_noteArrival(p: ptr<function, path_Path>, direction: vec3<f32>) {
@@ -7428,6 +7572,38 @@ fn path_project(p: ptr<function, path_Path>) {
 	}
 }
 
+fn path_project_2() {
+	let value = slot_Path_Arrival_Light() * slot_Path_Scale();
+	let d = slot_Path_Arrival_Direction();
+	slot_Path_Arrival_Light_store(vec3<f32>());
+	var logical_or = true;
+	if !vec_V3_IsZero(value) {
+		logical_or = !vec_V3_IsFinite(value);
+	}
+	if logical_or {
+		return;
+	}
+	let low = slot_Path_Item() * scene_Job_Channels();
+	let sums = (work_Sums() * 4u) + low;
+	let sums_length = work_Sums_length() - low;
+	var first = 0u;
+	if scene_Job_Bake_Harmonics() == table_TexelHarmonics {
+		path_addScaled(sums, sums_length, 0u, value, slot_Path_Arrival_Cosine());
+		first = 3u;
+	}
+	path_addScaled(sums, sums_length, first, value, 0.28209478f);
+	path_addScaled(sums, sums_length, first + 3u, value, 0.48860252f * d.y);
+	path_addScaled(sums, sums_length, first + 6u, value, 0.48860252f * d.z);
+	path_addScaled(sums, sums_length, first + 9u, value, 0.48860252f * d.x);
+	if scene_Job_Bake_Harmonics() == table_ProbeHarmonics {
+		path_addScaled(sums, sums_length, 12u, value, (1.0925485f * d.x) * d.y);
+		path_addScaled(sums, sums_length, 15u, value, (1.0925485f * d.y) * d.z);
+		path_addScaled(sums, sums_length, 18u, value, 0.31539157f * (((3.0f * d.z) * d.z) - 1.0f));
+		path_addScaled(sums, sums_length, 21u, value, (1.0925485f * d.x) * d.z);
+		path_addScaled(sums, sums_length, 24u, value, 0.54627424f * ((d.x * d.x) - (d.y * d.y)));
+	}
+}
+
 const path_purposes = 32u;
 
 const path_reflectedOnce = 5u;
@@ -7477,6 +7653,16 @@ fn path_resume(p: ptr<function, path_Path>) {
 	}
 }
 
+fn path_resume_2() {
+	if slot_Path_Vertex_Pending() != 0u {
+		slot_Path_Stage_store(path_connecting);
+	} else if slot_Path_Vertex_Beside() {
+		slot_Path_Stage_store(path_gathering);
+	} else {
+		slot_Path_Stage_store(path_leaving);
+	}
+}
+
 fn path_reweigh(p: ptr<function, path_Path>, direction: vec3<f32>, guided: f32) -> f32 {
 	let results = path_respond(p, direction);
 	let value = results.r0;
@@ -7494,6 +7680,41 @@ fn path_reweigh(p: ptr<function, path_Path>, direction: vec3<f32>, guided: f32) 
 	(*p).Flight.Weight = ((*p).Flight.Weight * value) * (1.0f / mean);
 	(*p).Flight.Ratio = ratio * (1.0f / mean);
 	return natural;
+}
+
+fn path_rivalSpread(p: ptr<function, path_Path>, met: ptr<function, light_Sample>) -> f32 {
+	var a_copy = (*p).Anchor;
+	let call_result = path_couldDraw(&a_copy, met);
+	if !call_result {
+	} else if (*p).Anchor.Way == path_straight {
+		var inside_copy = (*p).Anchor.Inside;
+		let call_result_2 = path_mayGoStraight((*met).Index, &inside_copy);
+		if !call_result_2 {
+			return 0.0f;
+		}
+		if light_IsDistant((*met).Index) {
+			return 1.0f;
+		}
+		let offset = (*met).Point - (*p).Anchor.Origin;
+		return dot(offset, offset);
+	} else {
+		var logical_and = false;
+		if feature_Refraction {
+			logical_and = path_couldBendTo(p, met);
+		}
+		if logical_and {
+			var ray = geometry_Ray((*p).Anchor.Origin, (*p).Anchor.Direction, 0.0f);
+			var point = geometry_Point();
+			var hit_copy = (*p).Anchor.Bend;
+			geometry_Locate(&ray, &hit_copy, &point);
+			var s_copy = (*p).Anchor.Inside;
+			let call_result_3 = nest_IOR(&s_copy);
+			let call_result_4 = path_targetOf(met);
+			var hit_copy_2 = (*p).Anchor.Bend;
+			return manifold_SpreadAt((*p).Anchor.Origin, &hit_copy_2, &point, call_result_3, call_result_4);
+		}
+	}
+	return 0.0f;
 }
 
 const path_rootTolerance = 0.001953125f;
@@ -7527,21 +7748,57 @@ fn path_seesBackground(p: ptr<function, path_Path>) -> bool {
 	return logical_and && ((*p).SmoothRun == 0u);
 }
 
-fn path_setOut(p: ptr<function, path_Path>, direction: vec3<f32>) {
-	(*p).Shadow.Ray.Origin = (*p).Vertex.Point.Position;
-	if (*p).Vertex.Kind != path_inMedium {
-		var point_copy = (*p).Vertex.Point;
-		let call_result = geometry_Leave(&point_copy, direction);
-		(*p).Shadow.Ray.Origin = call_result;
+fn path_seesBackground_2() -> bool {
+	var logical_and = false;
+	if (scene_Lights_Sky_HasBackground() != 0u) && (!feature_Sensors) {
+		logical_and = path_isUnscattered_2();
 	}
-	(*p).Shadow.Inside = (*p).Inside;
+	var logical_and_2 = false;
+	if logical_and {
+		logical_and_2 = slot_Path_SmoothRun() == 0u;
+	}
+	return logical_and_2;
+}
+
+fn path_setOut(p: ptr<function, path_Path>, direction: vec3<f32>) -> path_setOut_results {
+	if (*p).Vertex.Kind == path_inMedium {
+		return path_setOut_results((*p).Vertex.Point.Position, (*p).Inside);
+	}
+	var point_copy = (*p).Vertex.Point;
+	let origin = geometry_Leave(&point_copy, direction);
 	var logical_and = false;
 	if feature_Solids {
 		logical_and = path_isThrough(p, direction);
 	}
 	if logical_and {
-		(*p).Shadow.Inside = (*p).Vertex.Beyond;
+		return path_setOut_results(origin, (*p).Vertex.Beyond);
 	}
+	return path_setOut_results(origin, (*p).Inside);
+}
+
+fn path_setOut_2(direction: vec3<f32>) -> path_setOut_2_results {
+	if slot_Path_Vertex_Kind() == path_inMedium {
+		return path_setOut_2_results(slot_Path_Vertex_Point_Position(), slot_Path_Inside());
+	}
+	let origin = geometry_Leave_2(direction);
+	var logical_and = false;
+	if feature_Solids {
+		logical_and = path_isThrough_2(direction);
+	}
+	if logical_and {
+		return path_setOut_2_results(origin, slot_Path_Vertex_Beyond());
+	}
+	return path_setOut_2_results(origin, slot_Path_Inside());
+}
+
+struct path_setOut_2_results {
+	r0: vec3<f32>,
+	r1: nest_Stack,
+}
+
+struct path_setOut_results {
+	r0: vec3<f32>,
+	r1: nest_Stack,
 }
 
 struct path_shadow {
@@ -7699,7 +7956,7 @@ fn path_stopsShadows(object: u32) -> bool {
 	return logical_or;
 }
 
-const path_stragglers = 0.25f;
+const path_stragglers = 0.2f;
 
 const path_straight = 0u;
 
@@ -7832,6 +8089,38 @@ fn path_survives(p: ptr<function, path_Path>, kind: u32) -> bool {
 	return true;
 }
 
+fn path_takeRoot(p: ptr<function, path_Path>, root: ptr<function, manifold_Root>) -> bool {
+	let way = path_nextWay(p);
+	(*p).Vertex.Pending &= ~way;
+	if (!feature_Refraction) || (way == path_byStraight) {
+		var s_copy = (*p).Vertex.Light;
+		let results = path_toward(&s_copy, (*p).Vertex.Point.Position);
+		var direction = results.r0;
+		let call_result = path_setOut(p, direction);
+		(*p).Shadow.Ray.Origin = call_result.r0;
+		(*p).Shadow.Inside = call_result.r1;
+		var s_copy_2 = (*p).Vertex.Light;
+		let results_2 = path_toward(&s_copy_2, (*p).Shadow.Ray.Origin);
+		direction = results_2.r0;
+		let distance = results_2.r1;
+		*root = manifold_Root(direction, direction, distance, 1.0f, 1.0f, 0u, 0u);
+		if distance < vec_Far {
+			(*root).Spread = distance * distance;
+		}
+		var inside_copy = (*p).Shadow.Inside;
+		return path_mayGoStraight((*p).Vertex.Light.Index, &inside_copy);
+	}
+	let side = path_bendingSide(p);
+	let call_result_2 = path_setOut(p, side);
+	(*p).Shadow.Ray.Origin = call_result_2.r0;
+	(*p).Shadow.Inside = call_result_2.r1;
+	*root = slot_Roots((way / path_bySecondRoot) * 11u);
+	if path_isTwoSided(p) {
+		(*root).Boost *= 2.0f;
+	}
+	return dot(side, (*root).Direction) >= 0.0f;
+}
+
 fn path_targetAndSample(p: ptr<function, path_Path>) -> path_targetAndSample_results {
 	let chunk = (*p).Item / work_Batch_Targets();
 	return path_targetAndSample_results((work_Batch_FirstTarget() + (*p).Item) - (chunk * work_Batch_Targets()), (work_Batch_FirstSample() + (chunk * work_Batch_Samples())) + (*p).Sample);
@@ -7846,6 +8135,10 @@ fn path_targetOf(s: ptr<function, light_Sample>) -> manifold_Target {
 	return manifold_Target((*s).Point, light_IsDistant((*s).Index), tables_Light_IOR(scene_Lights_List() + ((*s).Index * 7u)));
 }
 
+fn path_targetOf_2() -> manifold_Target {
+	return manifold_Target(slot_Sample_Point(), light_IsDistant(slot_Sample_Index()), tables_Light_IOR(scene_Lights_List() + (slot_Sample_Index() * 7u)));
+}
+
 fn path_texelResponse(v: ptr<function, path_vertex>, direction: vec3<f32>) -> f32 {
 	if dot(direction, (*v).Point.Normal) <= 0.0f {
 		return 0.0f;
@@ -7858,11 +8151,11 @@ fn path_texelResponse(v: ptr<function, path_vertex>, direction: vec3<f32>) -> f3
 
 const path_thickFog = 2.0f;
 
-const path_toDistant = 16u;
+const path_toDistant = 32u;
 
-const path_toGlow = 64u;
+const path_toGlow = 128u;
 
-const path_toLamp = 32u;
+const path_toLamp = 64u;
 
 fn path_toward(s: ptr<function, light_Sample>, from_: vec3<f32>) -> path_toward_results {
 	if light_IsDistant((*s).Index) {
@@ -7972,12 +8265,13 @@ struct path_vertex {
 	Pending: u32,
 	Light: light_Sample,
 	Through: bool,
-	Second: manifold_Root,
 }
 
 const path_wallMargin = 3.0517578e-05f;
 
-const path_ways = 15u;
+const path_ways = 31u;
+
+const path_weighing = 10u;
 
 const path_wideLight = 0.5f;
 
@@ -9114,7 +9408,7 @@ fn preview_opticalDepth(origin: vec3<f32>, direction: vec3<f32>, length_: f32, s
 	var depth = vec3<f32>();
 	let filling = medium_Filling(solid);
 	if filling != table_None {
-		depth = tables_Medium_Extinction_2(scene_Media_List(), filling * 15u) * min(length_, preview_endless);
+		depth = tables_Medium_Extinction(scene_Media_List() + (filling * 4u)) * min(length_, preview_endless);
 	}
 	if !feature_Volumes {
 		return depth;
@@ -9125,7 +9419,7 @@ fn preview_opticalDepth(origin: vec3<f32>, direction: vec3<f32>, length_: f32, s
 			break;
 		}
 		let index = search.Volume;
-		let v = (scene_Media_Volumes() * 4u) + (index * 113u);
+		let v = scene_Media_Volumes() + (index * 29u);
 		let results = preview_chord(v, origin, direction, length_);
 		let enter = results.r0;
 		let leave = results.r1;
@@ -9373,7 +9667,7 @@ fn preview_span(ray: ptr<function, geometry_Ray>, from_: f32, end: f32, solid: u
 	let filling = medium_Filling(solid);
 	if filling != table_None {
 		pace = 1.0f / end;
-		let own = (scene_Media_List() * 4u) + (filling * 15u);
+		let own = scene_Media_List() + (filling * 4u);
 		var logical_and = false;
 		if lit {
 			logical_and = !vec_V3_IsZero(tables_Medium_Scattering(own));
@@ -9393,7 +9687,7 @@ fn preview_span(ray: ptr<function, geometry_Ray>, from_: f32, end: f32, solid: u
 				break;
 			}
 			let index = search.Volume;
-			let v = (scene_Media_Volumes() * 4u) + (index * 113u);
+			let v = scene_Media_Volumes() + (index * 29u);
 			let results = preview_chord(v, (*ray).Origin, (*ray).Direction, end);
 			let enter = results.r0;
 			let leave = results.r1;
@@ -9510,6 +9804,12 @@ struct random_Stream {
 fn random_Stream_Next(s: ptr<function, random_Stream>) -> f32 {
 	(*s).State = ((*s).State * 0x2c9277b5u) + (*s).Increment;
 	let word = (((*s).State >> (((*s).State >> 28u) + 4u)) ^ (*s).State) * 0x108ef2d9u;
+	return random_Unit(word ^ (word >> 22u));
+}
+
+fn random_Stream_Next_2() -> f32 {
+	slot_Stream_State_store((slot_Stream_State() * 0x2c9277b5u) + slot_Stream_Increment());
+	let word = ((slot_Stream_State() >> ((slot_Stream_State() >> 28u) + 4u)) ^ slot_Stream_State()) * 0x108ef2d9u;
 	return random_Unit(word ^ (word >> 22u));
 }
 
@@ -10319,6 +10619,371 @@ fn scene_Shading_Textures_length() -> u32 {
 	return q17.y;
 }
 
+fn slot_Path() -> path_Path {
+	let q0 = dispatch.quads[slot_quad(0u)];
+	let q1 = dispatch.quads[slot_quad(1u)];
+	let q2 = dispatch.quads[slot_quad(2u)];
+	let q3 = dispatch.quads[slot_quad(3u)];
+	let q4 = dispatch.quads[slot_quad(4u)];
+	let q5 = dispatch.quads[slot_quad(5u)];
+	let q6 = dispatch.quads[slot_quad(6u)];
+	let q7 = dispatch.quads[slot_quad(7u)];
+	let q8 = dispatch.quads[slot_quad(8u)];
+	let q9 = dispatch.quads[slot_quad(9u)];
+	let q10 = dispatch.quads[slot_quad(10u)];
+	let q11 = dispatch.quads[slot_quad(11u)];
+	let q12 = dispatch.quads[slot_quad(12u)];
+	let q13 = dispatch.quads[slot_quad(13u)];
+	let q14 = dispatch.quads[slot_quad(14u)];
+	let q15 = dispatch.quads[slot_quad(15u)];
+	let q16 = dispatch.quads[slot_quad(16u)];
+	let q17 = dispatch.quads[slot_quad(17u)];
+	let q18 = dispatch.quads[slot_quad(18u)];
+	let q19 = dispatch.quads[slot_quad(19u)];
+	let q20 = dispatch.quads[slot_quad(20u)];
+	let q21 = dispatch.quads[slot_quad(21u)];
+	let q22 = dispatch.quads[slot_quad(22u)];
+	let q23 = dispatch.quads[slot_quad(23u)];
+	let q24 = dispatch.quads[slot_quad(24u)];
+	let q25 = dispatch.quads[slot_quad(25u)];
+	let q26 = dispatch.quads[slot_quad(26u)];
+	let q27 = dispatch.quads[slot_quad(27u)];
+	let q28 = dispatch.quads[slot_quad(28u)];
+	let q29 = dispatch.quads[slot_quad(29u)];
+	let q30 = dispatch.quads[slot_quad(30u)];
+	let q31 = dispatch.quads[slot_quad(31u)];
+	let q32 = dispatch.quads[slot_quad(32u)];
+	let q33 = dispatch.quads[slot_quad(33u)];
+	let q34 = dispatch.quads[slot_quad(34u)];
+	let q35 = dispatch.quads[slot_quad(35u)];
+	let q36 = dispatch.quads[slot_quad(36u)];
+	let q37 = dispatch.quads[slot_quad(37u)];
+	let q38 = dispatch.quads[slot_quad(38u)];
+	let q39 = dispatch.quads[slot_quad(39u)];
+	let q40 = dispatch.quads[slot_quad(40u)];
+	let q41 = dispatch.quads[slot_quad(41u)];
+	let q42 = dispatch.quads[slot_quad(42u)];
+	return path_Path(q0.x, q0.y, q0.z, q0.w, random_Sequence(q1.x, q1.y), random_Stream(q1.z, q1.w), q2.x, q2.y, q2.z, q2.w, q3.x, q3.y != 0u, bitcast<f32>(q3.z), vec3<f32>(bitcast<f32>(q3.w), bitcast<f32>(q4.x), bitcast<f32>(q4.y)), bitcast<f32>(q4.z), geometry_Ray(vec3<f32>(bitcast<f32>(q4.w), bitcast<f32>(q5.x), bitcast<f32>(q5.y)), vec3<f32>(bitcast<f32>(q5.z), bitcast<f32>(q5.w), bitcast<f32>(q6.x)), bitcast<f32>(q6.y)), geometry_Hit(bitcast<f32>(q6.z), bitcast<f32>(q6.w), bitcast<f32>(q7.x), q7.y, q7.z), nest_Stack(q7.w, q8.x, q8.y, q8.z), medium_Flight(bitcast<f32>(q8.w), bitcast<f32>(q9.x), vec3<f32>(bitcast<f32>(q9.y), bitcast<f32>(q9.z), bitcast<f32>(q9.w)), vec3<f32>(bitcast<f32>(q10.x), bitcast<f32>(q10.y), bitcast<f32>(q10.z)), vec3<f32>(bitcast<f32>(q10.w), bitcast<f32>(q11.x), bitcast<f32>(q11.y)), q11.z, bitcast<f32>(q11.w), bitcast<f32>(q12.x)), q12.y, path_vertex(q12.z, geometry_Point(vec3<f32>(bitcast<f32>(q12.w), bitcast<f32>(q13.x), bitcast<f32>(q13.y)), vec3<f32>(bitcast<f32>(q13.z), bitcast<f32>(q13.w), bitcast<f32>(q14.x)), vec3<f32>(bitcast<f32>(q14.y), bitcast<f32>(q14.z), bitcast<f32>(q14.w)), bitcast<f32>(q15.x), q15.y, q15.z), bsdf_Surface(vec3<f32>(bitcast<f32>(q15.w), bitcast<f32>(q16.x), bitcast<f32>(q16.y)), q16.z, vec3<f32>(bitcast<f32>(q16.w), bitcast<f32>(q17.x), bitcast<f32>(q17.y)), bitcast<f32>(q17.z), vec3<f32>(bitcast<f32>(q17.w), bitcast<f32>(q18.x), bitcast<f32>(q18.y)), bitcast<f32>(q18.z), vec3<f32>(bitcast<f32>(q18.w), bitcast<f32>(q19.x), bitcast<f32>(q19.y)), bitcast<f32>(q19.z), vec3<f32>(bitcast<f32>(q19.w), bitcast<f32>(q20.x), bitcast<f32>(q20.y)), bitcast<f32>(q20.z), bitcast<f32>(q20.w), bitcast<f32>(q21.x), bitcast<f32>(q21.y), bitcast<f32>(q21.z), bitcast<f32>(q21.w), bitcast<f32>(q22.x), bitcast<f32>(q22.y), bitcast<f32>(q22.z), bitcast<f32>(q22.w), bitcast<f32>(q23.x)), nest_Stack(q23.y, q23.z, q23.w, q24.x), q24.y, vec3<f32>(bitcast<f32>(q24.z), bitcast<f32>(q24.w), bitcast<f32>(q25.x)), bitcast<f32>(q25.y), q25.z != 0u, q25.w != 0u, q26.x, light_Sample(vec3<f32>(bitcast<f32>(q26.y), bitcast<f32>(q26.z), bitcast<f32>(q26.w)), q27.x, vec3<f32>(bitcast<f32>(q27.y), bitcast<f32>(q27.z), bitcast<f32>(q27.w)), bitcast<f32>(q28.x), vec3<f32>(bitcast<f32>(q28.y), bitcast<f32>(q28.z), bitcast<f32>(q28.w))), q29.x != 0u), path_anchor(vec3<f32>(bitcast<f32>(q29.y), bitcast<f32>(q29.z), bitcast<f32>(q29.w)), vec3<f32>(bitcast<f32>(q30.x), bitcast<f32>(q30.y), bitcast<f32>(q30.z)), bitcast<f32>(q30.w), nest_Stack(q31.x, q31.y, q31.z, q31.w), q32.x, geometry_Hit(bitcast<f32>(q32.y), bitcast<f32>(q32.z), bitcast<f32>(q32.w), q33.x, q33.y)), path_shadow(geometry_Ray(vec3<f32>(bitcast<f32>(q33.z), bitcast<f32>(q33.w), bitcast<f32>(q34.x)), vec3<f32>(bitcast<f32>(q34.y), bitcast<f32>(q34.z), bitcast<f32>(q34.w)), bitcast<f32>(q35.x)), nest_Stack(q35.y, q35.z, q35.w, q36.x), vec3<f32>(bitcast<f32>(q36.y), bitcast<f32>(q36.z), bitcast<f32>(q36.w)), q37.x, q37.y != 0u, q37.z), path_gather(bitcast<f32>(q37.w), bitcast<f32>(q38.x), bitcast<f32>(q38.y), bitcast<f32>(q38.z), q38.w, q39.x), path_guide(vec3<f32>(bitcast<f32>(q39.y), bitcast<f32>(q39.z), bitcast<f32>(q39.w)), bitcast<f32>(q40.x), bitcast<f32>(q40.y), bitcast<f32>(q40.z)), path_arrival(vec3<f32>(bitcast<f32>(q40.w), bitcast<f32>(q41.x), bitcast<f32>(q41.y)), bitcast<f32>(q41.z), vec3<f32>(bitcast<f32>(q41.w), bitcast<f32>(q42.x), bitcast<f32>(q42.y)), q42.z));
+}
+
+fn slot_Path_Anchor_Density() -> f32 {
+	let q30 = dispatch.quads[slot_quad(30u)];
+	return bitcast<f32>(q30.w);
+}
+
+fn slot_Path_Anchor_Direction() -> vec3<f32> {
+	let q30 = dispatch.quads[slot_quad(30u)];
+	return vec3<f32>(bitcast<f32>(q30.x), bitcast<f32>(q30.y), bitcast<f32>(q30.z));
+}
+
+fn slot_Path_Anchor_Origin() -> vec3<f32> {
+	let q29 = dispatch.quads[slot_quad(29u)];
+	return vec3<f32>(bitcast<f32>(q29.y), bitcast<f32>(q29.z), bitcast<f32>(q29.w));
+}
+
+fn slot_Path_Anchor_Way() -> u32 {
+	let q32 = dispatch.quads[slot_quad(32u)];
+	return q32.x;
+}
+
+fn slot_Path_Arrival_Cosine() -> f32 {
+	let q41 = dispatch.quads[slot_quad(41u)];
+	return bitcast<f32>(q41.z);
+}
+
+fn slot_Path_Arrival_Direction() -> vec3<f32> {
+	let q40 = dispatch.quads[slot_quad(40u)];
+	let q41 = dispatch.quads[slot_quad(41u)];
+	return vec3<f32>(bitcast<f32>(q40.w), bitcast<f32>(q41.x), bitcast<f32>(q41.y));
+}
+
+fn slot_Path_Arrival_Light() -> vec3<f32> {
+	let q41 = dispatch.quads[slot_quad(41u)];
+	let q42 = dispatch.quads[slot_quad(42u)];
+	return vec3<f32>(bitcast<f32>(q41.w), bitcast<f32>(q42.x), bitcast<f32>(q42.y));
+}
+
+fn slot_Path_Arrival_Light_store(value: vec3<f32>) {
+	dispatch.quads[slot_quad(41u)].w = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(42u)].x = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(42u)].y = bitcast<u32>(value.z);
+}
+
+fn slot_Path_Bounces() -> u32 {
+	let q2 = dispatch.quads[slot_quad(2u)];
+	return q2.z;
+}
+
+fn slot_Path_Flight_Weight() -> vec3<f32> {
+	let q9 = dispatch.quads[slot_quad(9u)];
+	return vec3<f32>(bitcast<f32>(q9.y), bitcast<f32>(q9.z), bitcast<f32>(q9.w));
+}
+
+fn slot_Path_Inside() -> nest_Stack {
+	let q7 = dispatch.quads[slot_quad(7u)];
+	let q8 = dispatch.quads[slot_quad(8u)];
+	return nest_Stack(q7.w, q8.x, q8.y, q8.z);
+}
+
+fn slot_Path_Item() -> u32 {
+	let q0 = dispatch.quads[slot_quad(0u)];
+	return q0.z;
+}
+
+fn slot_Path_Radiance() -> vec3<f32> {
+	let q3 = dispatch.quads[slot_quad(3u)];
+	let q4 = dispatch.quads[slot_quad(4u)];
+	return vec3<f32>(bitcast<f32>(q3.w), bitcast<f32>(q4.x), bitcast<f32>(q4.y));
+}
+
+fn slot_Path_Radiance_store(value: vec3<f32>) {
+	dispatch.quads[slot_quad(3u)].w = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(4u)].x = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(4u)].y = bitcast<u32>(value.z);
+}
+
+fn slot_Path_Ray_Direction() -> vec3<f32> {
+	let q5 = dispatch.quads[slot_quad(5u)];
+	let q6 = dispatch.quads[slot_quad(6u)];
+	return vec3<f32>(bitcast<f32>(q5.z), bitcast<f32>(q5.w), bitcast<f32>(q6.x));
+}
+
+fn slot_Path_Resume() -> u32 {
+	let q0 = dispatch.quads[slot_quad(0u)];
+	return q0.y;
+}
+
+fn slot_Path_Scale() -> f32 {
+	let q3 = dispatch.quads[slot_quad(3u)];
+	return bitcast<f32>(q3.z);
+}
+
+fn slot_Path_Scatters() -> u32 {
+	let q2 = dispatch.quads[slot_quad(2u)];
+	return q2.w;
+}
+
+fn slot_Path_SmoothRun() -> u32 {
+	let q3 = dispatch.quads[slot_quad(3u)];
+	return q3.x;
+}
+
+fn slot_Path_Stage() -> u32 {
+	let q0 = dispatch.quads[slot_quad(0u)];
+	return q0.x;
+}
+
+fn slot_Path_Stage_store(value: u32) {
+	dispatch.quads[slot_quad(0u)].x = value;
+}
+
+fn slot_Path_Veiled() -> bool {
+	let q3 = dispatch.quads[slot_quad(3u)];
+	return (q3.y != 0u);
+}
+
+fn slot_Path_Vertex_Beside() -> bool {
+	let q25 = dispatch.quads[slot_quad(25u)];
+	return (q25.z != 0u);
+}
+
+fn slot_Path_Vertex_Beyond() -> nest_Stack {
+	let q23 = dispatch.quads[slot_quad(23u)];
+	let q24 = dispatch.quads[slot_quad(24u)];
+	return nest_Stack(q23.y, q23.z, q23.w, q24.x);
+}
+
+fn slot_Path_Vertex_Kind() -> u32 {
+	let q12 = dispatch.quads[slot_quad(12u)];
+	return q12.z;
+}
+
+fn slot_Path_Vertex_Light() -> light_Sample {
+	let q26 = dispatch.quads[slot_quad(26u)];
+	let q27 = dispatch.quads[slot_quad(27u)];
+	let q28 = dispatch.quads[slot_quad(28u)];
+	return light_Sample(vec3<f32>(bitcast<f32>(q26.y), bitcast<f32>(q26.z), bitcast<f32>(q26.w)), q27.x, vec3<f32>(bitcast<f32>(q27.y), bitcast<f32>(q27.z), bitcast<f32>(q27.w)), bitcast<f32>(q28.x), vec3<f32>(bitcast<f32>(q28.y), bitcast<f32>(q28.z), bitcast<f32>(q28.w)));
+}
+
+fn slot_Path_Vertex_Pending() -> u32 {
+	let q26 = dispatch.quads[slot_quad(26u)];
+	return q26.x;
+}
+
+fn slot_Path_Vertex_Pending_store(value: u32) {
+	dispatch.quads[slot_quad(26u)].x = value;
+}
+
+fn slot_Path_Vertex_Point_Normal() -> vec3<f32> {
+	let q13 = dispatch.quads[slot_quad(13u)];
+	let q14 = dispatch.quads[slot_quad(14u)];
+	return vec3<f32>(bitcast<f32>(q13.z), bitcast<f32>(q13.w), bitcast<f32>(q14.x));
+}
+
+fn slot_Path_Vertex_Point_Position() -> vec3<f32> {
+	let q12 = dispatch.quads[slot_quad(12u)];
+	let q13 = dispatch.quads[slot_quad(13u)];
+	return vec3<f32>(bitcast<f32>(q12.w), bitcast<f32>(q13.x), bitcast<f32>(q13.y));
+}
+
+fn slot_Path_Vertex_Through() -> bool {
+	let q29 = dispatch.quads[slot_quad(29u)];
+	return (q29.x != 0u);
+}
+
+fn slot_Path_store(value: path_Path) {
+	dispatch.quads[slot_quad(0u)] = vec4(value.Stage, value.Resume, value.Item, value.Sample);
+	dispatch.quads[slot_quad(1u)] = vec4(value.Sequence.Scramble, value.Sequence.Mirrored, value.Random.State, value.Random.Increment);
+	dispatch.quads[slot_quad(2u)] = vec4(value.Hero, value.Events, value.Bounces, value.Scatters);
+	dispatch.quads[slot_quad(3u)] = vec4(value.SmoothRun, u32(value.Veiled), bitcast<u32>(value.Scale), bitcast<u32>(value.Radiance.x));
+	dispatch.quads[slot_quad(4u)] = vec4(bitcast<u32>(value.Radiance.y), bitcast<u32>(value.Radiance.z), bitcast<u32>(value.StartDimmed), bitcast<u32>(value.Ray.Origin.x));
+	dispatch.quads[slot_quad(5u)] = vec4(bitcast<u32>(value.Ray.Origin.y), bitcast<u32>(value.Ray.Origin.z), bitcast<u32>(value.Ray.Direction.x), bitcast<u32>(value.Ray.Direction.y));
+	dispatch.quads[slot_quad(6u)] = vec4(bitcast<u32>(value.Ray.Direction.z), bitcast<u32>(value.Ray.Far), bitcast<u32>(value.Hit.T), bitcast<u32>(value.Hit.U));
+	dispatch.quads[slot_quad(7u)] = vec4(bitcast<u32>(value.Hit.V), value.Hit.Triangle, value.Hit.Object, value.Inside.A);
+	dispatch.quads[slot_quad(8u)] = vec4(value.Inside.B, value.Inside.C, value.Inside.D, bitcast<u32>(value.Flight.T));
+	dispatch.quads[slot_quad(9u)] = vec4(bitcast<u32>(value.Flight.Depth), bitcast<u32>(value.Flight.Weight.x), bitcast<u32>(value.Flight.Weight.y), bitcast<u32>(value.Flight.Weight.z));
+	dispatch.quads[slot_quad(10u)] = vec4(bitcast<u32>(value.Flight.Ratio.x), bitcast<u32>(value.Flight.Ratio.y), bitcast<u32>(value.Flight.Ratio.z), bitcast<u32>(value.Flight.Emitted.x));
+	dispatch.quads[slot_quad(11u)] = vec4(bitcast<u32>(value.Flight.Emitted.y), bitcast<u32>(value.Flight.Emitted.z), value.Flight.Medium, bitcast<u32>(value.Flight.Rival));
+	dispatch.quads[slot_quad(12u)] = vec4(bitcast<u32>(value.Flight.Behind), value.Passed, value.Vertex.Kind, bitcast<u32>(value.Vertex.Point.Position.x));
+	dispatch.quads[slot_quad(13u)] = vec4(bitcast<u32>(value.Vertex.Point.Position.y), bitcast<u32>(value.Vertex.Point.Position.z), bitcast<u32>(value.Vertex.Point.Normal.x), bitcast<u32>(value.Vertex.Point.Normal.y));
+	dispatch.quads[slot_quad(14u)] = vec4(bitcast<u32>(value.Vertex.Point.Normal.z), bitcast<u32>(value.Vertex.Point.Shading.x), bitcast<u32>(value.Vertex.Point.Shading.y), bitcast<u32>(value.Vertex.Point.Shading.z));
+	dispatch.quads[slot_quad(15u)] = vec4(bitcast<u32>(value.Vertex.Point.Slack), value.Vertex.Point.Material, value.Vertex.Point.Solid, bitcast<u32>(value.Vertex.Surface.Normal.x));
+	dispatch.quads[slot_quad(16u)] = vec4(bitcast<u32>(value.Vertex.Surface.Normal.y), bitcast<u32>(value.Vertex.Surface.Normal.z), value.Vertex.Surface.Flags, bitcast<u32>(value.Vertex.Surface.Face.x));
+	dispatch.quads[slot_quad(17u)] = vec4(bitcast<u32>(value.Vertex.Surface.Face.y), bitcast<u32>(value.Vertex.Surface.Face.z), bitcast<u32>(value.Vertex.Surface.Eta), bitcast<u32>(value.Vertex.Surface.Color.x));
+	dispatch.quads[slot_quad(18u)] = vec4(bitcast<u32>(value.Vertex.Surface.Color.y), bitcast<u32>(value.Vertex.Surface.Color.z), bitcast<u32>(value.Vertex.Surface.Opacity), bitcast<u32>(value.Vertex.Surface.Tint.x));
+	dispatch.quads[slot_quad(19u)] = vec4(bitcast<u32>(value.Vertex.Surface.Tint.y), bitcast<u32>(value.Vertex.Surface.Tint.z), bitcast<u32>(value.Vertex.Surface.Specular), bitcast<u32>(value.Vertex.Surface.CoatNormal.x));
+	dispatch.quads[slot_quad(20u)] = vec4(bitcast<u32>(value.Vertex.Surface.CoatNormal.y), bitcast<u32>(value.Vertex.Surface.CoatNormal.z), bitcast<u32>(value.Vertex.Surface.Clear), bitcast<u32>(value.Vertex.Surface.Metallic));
+	dispatch.quads[slot_quad(21u)] = vec4(bitcast<u32>(value.Vertex.Surface.Transmission), bitcast<u32>(value.Vertex.Surface.Roughness), bitcast<u32>(value.Vertex.Surface.Coat), bitcast<u32>(value.Vertex.Surface.CoatRoughness));
+	dispatch.quads[slot_quad(22u)] = vec4(bitcast<u32>(value.Vertex.Surface.CoatEta), bitcast<u32>(value.Vertex.Surface.Under), bitcast<u32>(value.Vertex.Surface.Film), bitcast<u32>(value.Vertex.Surface.FilmEta));
+	dispatch.quads[slot_quad(23u)] = vec4(bitcast<u32>(value.Vertex.Surface.FilmDepth), value.Vertex.Beyond.A, value.Vertex.Beyond.B, value.Vertex.Beyond.C);
+	dispatch.quads[slot_quad(24u)] = vec4(value.Vertex.Beyond.D, value.Vertex.Medium, bitcast<u32>(value.Vertex.Weight.x), bitcast<u32>(value.Vertex.Weight.y));
+	dispatch.quads[slot_quad(25u)] = vec4(bitcast<u32>(value.Vertex.Weight.z), bitcast<u32>(value.Vertex.Dimmed), u32(value.Vertex.Beside), u32(value.Vertex.Smooth));
+	dispatch.quads[slot_quad(26u)] = vec4(value.Vertex.Pending, bitcast<u32>(value.Vertex.Light.Point.x), bitcast<u32>(value.Vertex.Light.Point.y), bitcast<u32>(value.Vertex.Light.Point.z));
+	dispatch.quads[slot_quad(27u)] = vec4(value.Vertex.Light.Index, bitcast<u32>(value.Vertex.Light.Normal.x), bitcast<u32>(value.Vertex.Light.Normal.y), bitcast<u32>(value.Vertex.Light.Normal.z));
+	dispatch.quads[slot_quad(28u)] = vec4(bitcast<u32>(value.Vertex.Light.Density), bitcast<u32>(value.Vertex.Light.Value.x), bitcast<u32>(value.Vertex.Light.Value.y), bitcast<u32>(value.Vertex.Light.Value.z));
+	dispatch.quads[slot_quad(29u)] = vec4(u32(value.Vertex.Through), bitcast<u32>(value.Anchor.Origin.x), bitcast<u32>(value.Anchor.Origin.y), bitcast<u32>(value.Anchor.Origin.z));
+	dispatch.quads[slot_quad(30u)] = vec4(bitcast<u32>(value.Anchor.Direction.x), bitcast<u32>(value.Anchor.Direction.y), bitcast<u32>(value.Anchor.Direction.z), bitcast<u32>(value.Anchor.Density));
+	dispatch.quads[slot_quad(31u)] = vec4(value.Anchor.Inside.A, value.Anchor.Inside.B, value.Anchor.Inside.C, value.Anchor.Inside.D);
+	dispatch.quads[slot_quad(32u)] = vec4(value.Anchor.Way, bitcast<u32>(value.Anchor.Bend.T), bitcast<u32>(value.Anchor.Bend.U), bitcast<u32>(value.Anchor.Bend.V));
+	dispatch.quads[slot_quad(33u)] = vec4(value.Anchor.Bend.Triangle, value.Anchor.Bend.Object, bitcast<u32>(value.Shadow.Ray.Origin.x), bitcast<u32>(value.Shadow.Ray.Origin.y));
+	dispatch.quads[slot_quad(34u)] = vec4(bitcast<u32>(value.Shadow.Ray.Origin.z), bitcast<u32>(value.Shadow.Ray.Direction.x), bitcast<u32>(value.Shadow.Ray.Direction.y), bitcast<u32>(value.Shadow.Ray.Direction.z));
+	dispatch.quads[slot_quad(35u)] = vec4(bitcast<u32>(value.Shadow.Ray.Far), value.Shadow.Inside.A, value.Shadow.Inside.B, value.Shadow.Inside.C);
+	dispatch.quads[slot_quad(36u)] = vec4(value.Shadow.Inside.D, bitcast<u32>(value.Shadow.Value.x), bitcast<u32>(value.Shadow.Value.y), bitcast<u32>(value.Shadow.Value.z));
+	dispatch.quads[slot_quad(37u)] = vec4(value.Shadow.Bends, u32(value.Shadow.Bent), value.Shadow.Object, bitcast<u32>(value.Gather.From));
+	dispatch.quads[slot_quad(38u)] = vec4(bitcast<u32>(value.Gather.To), bitcast<u32>(value.Gather.Rate), bitcast<u32>(value.Gather.Scattering), value.Gather.Kinds);
+	dispatch.quads[slot_quad(39u)] = vec4(value.Gather.Pending, bitcast<u32>(value.Guide.Axis.x), bitcast<u32>(value.Guide.Axis.y), bitcast<u32>(value.Guide.Axis.z));
+	dispatch.quads[slot_quad(40u)] = vec4(bitcast<u32>(value.Guide.Cone), bitcast<u32>(value.Guide.Share), bitcast<u32>(value.Guide.Promise), bitcast<u32>(value.Arrival.Direction.x));
+	dispatch.quads[slot_quad(41u)] = vec4(bitcast<u32>(value.Arrival.Direction.y), bitcast<u32>(value.Arrival.Direction.z), bitcast<u32>(value.Arrival.Cosine), bitcast<u32>(value.Arrival.Light.x));
+	dispatch.quads[slot_quad(42u)].x = bitcast<u32>(value.Arrival.Light.y);
+	dispatch.quads[slot_quad(42u)].y = bitcast<u32>(value.Arrival.Light.z);
+	dispatch.quads[slot_quad(42u)].z = value.Arrival.Patch;
+}
+
+fn slot_Point_Normal() -> vec3<f32> {
+	let q13 = dispatch.quads[slot_quad(13u)];
+	let q14 = dispatch.quads[slot_quad(14u)];
+	return vec3<f32>(bitcast<f32>(q13.z), bitcast<f32>(q13.w), bitcast<f32>(q14.x));
+}
+
+fn slot_Point_Position() -> vec3<f32> {
+	let q12 = dispatch.quads[slot_quad(12u)];
+	let q13 = dispatch.quads[slot_quad(13u)];
+	return vec3<f32>(bitcast<f32>(q12.w), bitcast<f32>(q13.x), bitcast<f32>(q13.y));
+}
+
+fn slot_Point_Slack() -> f32 {
+	let q15 = dispatch.quads[slot_quad(15u)];
+	return bitcast<f32>(q15.x);
+}
+
+fn slot_Root_Leaving_store(value: vec3<f32>) {
+	dispatch.quads[slot_quad(43u)].z = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(43u)].w = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(44u)].x = bitcast<u32>(value.z);
+}
+
+fn slot_Root_store(value: manifold_Root) {
+	dispatch.quads[slot_quad(42u)].w = bitcast<u32>(value.Direction.x);
+	dispatch.quads[slot_quad(43u)] = vec4(bitcast<u32>(value.Direction.y), bitcast<u32>(value.Direction.z), bitcast<u32>(value.Leaving.x), bitcast<u32>(value.Leaving.y));
+	dispatch.quads[slot_quad(44u)] = vec4(bitcast<u32>(value.Leaving.z), bitcast<u32>(value.Distance), bitcast<u32>(value.Spread), bitcast<u32>(value.Boost));
+	dispatch.quads[slot_quad(45u)].x = value.Bends;
+	dispatch.quads[slot_quad(45u)].y = value.Object;
+}
+
+fn slot_Roots(word: u32) -> manifold_Root {
+	return manifold_Root(vec3<f32>(bitcast<f32>(dispatch.quads[slot_quad((word + 171u) >> 2u)][(word + 171u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 172u) >> 2u)][(word + 172u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 173u) >> 2u)][(word + 173u) & 3u])), vec3<f32>(bitcast<f32>(dispatch.quads[slot_quad((word + 174u) >> 2u)][(word + 174u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 175u) >> 2u)][(word + 175u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 176u) >> 2u)][(word + 176u) & 3u])), bitcast<f32>(dispatch.quads[slot_quad((word + 177u) >> 2u)][(word + 177u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 178u) >> 2u)][(word + 178u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 179u) >> 2u)][(word + 179u) & 3u]), dispatch.quads[slot_quad((word + 180u) >> 2u)][(word + 180u) & 3u], dispatch.quads[slot_quad((word + 181u) >> 2u)][(word + 181u) & 3u]);
+}
+
+fn slot_Roots_0_store(value: manifold_Root) {
+	dispatch.quads[slot_quad(42u)].w = bitcast<u32>(value.Direction.x);
+	dispatch.quads[slot_quad(43u)] = vec4(bitcast<u32>(value.Direction.y), bitcast<u32>(value.Direction.z), bitcast<u32>(value.Leaving.x), bitcast<u32>(value.Leaving.y));
+	dispatch.quads[slot_quad(44u)] = vec4(bitcast<u32>(value.Leaving.z), bitcast<u32>(value.Distance), bitcast<u32>(value.Spread), bitcast<u32>(value.Boost));
+	dispatch.quads[slot_quad(45u)].x = value.Bends;
+	dispatch.quads[slot_quad(45u)].y = value.Object;
+}
+
+fn slot_Roots_1_Boost() -> f32 {
+	let q47 = dispatch.quads[slot_quad(47u)];
+	return bitcast<f32>(q47.z);
+}
+
+fn slot_Roots_1_Boost_store(value: f32) {
+	dispatch.quads[slot_quad(47u)].z = bitcast<u32>(value);
+}
+
+fn slot_Roots_1_store(value: manifold_Root) {
+	dispatch.quads[slot_quad(45u)].z = bitcast<u32>(value.Direction.x);
+	dispatch.quads[slot_quad(45u)].w = bitcast<u32>(value.Direction.y);
+	dispatch.quads[slot_quad(46u)] = vec4(bitcast<u32>(value.Direction.z), bitcast<u32>(value.Leaving.x), bitcast<u32>(value.Leaving.y), bitcast<u32>(value.Leaving.z));
+	dispatch.quads[slot_quad(47u)] = vec4(bitcast<u32>(value.Distance), bitcast<u32>(value.Spread), bitcast<u32>(value.Boost), value.Bends);
+	dispatch.quads[slot_quad(48u)].x = value.Object;
+}
+
+fn slot_Sample_Index() -> u32 {
+	let q27 = dispatch.quads[slot_quad(27u)];
+	return q27.x;
+}
+
+fn slot_Sample_Point() -> vec3<f32> {
+	let q26 = dispatch.quads[slot_quad(26u)];
+	return vec3<f32>(bitcast<f32>(q26.y), bitcast<f32>(q26.z), bitcast<f32>(q26.w));
+}
+
+fn slot_Stack() -> nest_Stack {
+	let q7 = dispatch.quads[slot_quad(7u)];
+	let q8 = dispatch.quads[slot_quad(8u)];
+	return nest_Stack(q7.w, q8.x, q8.y, q8.z);
+}
+
+fn slot_Stack_2() -> nest_Stack {
+	let q31 = dispatch.quads[slot_quad(31u)];
+	return nest_Stack(q31.x, q31.y, q31.z, q31.w);
+}
+
+fn slot_Stream_Increment() -> u32 {
+	let q1 = dispatch.quads[slot_quad(1u)];
+	return q1.w;
+}
+
+fn slot_Stream_State() -> u32 {
+	let q1 = dispatch.quads[slot_quad(1u)];
+	return q1.z;
+}
+
+fn slot_Stream_State_store(value: u32) {
+	dispatch.quads[slot_quad(1u)].z = value;
+}
+
+fn slot_anchor_Origin() -> vec3<f32> {
+	let q29 = dispatch.quads[slot_quad(29u)];
+	return vec3<f32>(bitcast<f32>(q29.y), bitcast<f32>(q29.z), bitcast<f32>(q29.w));
+}
+
+fn slot_anchor_Way() -> u32 {
+	let q32 = dispatch.quads[slot_quad(32u)];
+	return q32.x;
+}
+
 fn source_CameraRay(pixel: u32, offset: vec2<f32>, u: vec2<f32>, ray: ptr<function, geometry_Ray>) {
 	let row = pixel / scene_Job_Camera_Width();
 	let x = scene_Job_Camera_Corner_X() + (((f32(pixel - (row * scene_Job_Camera_Width())) + 0.5f) + offset.x) * scene_Job_Camera_Step_X());
@@ -10552,6 +11217,8 @@ const table_BlurRows_2 = 24u;
 
 const table_Boundary = 4u;
 
+const table_BranchFacet = 0x80000000u;
+
 const table_BranchIndex = 0x3fffffffu;
 
 const table_BranchPlacement = 0x40000000u;
@@ -10765,6 +11432,8 @@ const table_Touching = 1u;
 
 const table_TransmissionSlot = 4u;
 
+const table_TreeDepth = 12u;
+
 const table_TriangleLight = 4u;
 
 const table_Unbroken = 512u;
@@ -10788,8 +11457,15 @@ fn tables_Affine_Origin(quad: u32) -> vec3<f32> {
 	return vec3<f32>(bitcast<f32>(q2.y), bitcast<f32>(q2.z), bitcast<f32>(q2.w));
 }
 
-fn tables_Affine_Origin_2(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 9u) >> 2u][(word + 9u) & 3u]), bitcast<f32>(tables_buffer[(word + 10u) >> 2u][(word + 10u) & 3u]), bitcast<f32>(tables_buffer[(word + 11u) >> 2u][(word + 11u) & 3u]));
+fn tables_Affine_Origin_2(quad: u32) -> vec3<f32> {
+	let q2 = tables_buffer[quad + 2u];
+	let q3 = tables_buffer[quad + 3u];
+	return vec3<f32>(bitcast<f32>(q2.w), bitcast<f32>(q3.x), bitcast<f32>(q3.y));
+}
+
+fn tables_Affine_Origin_3(quad: u32) -> vec3<f32> {
+	let q3 = tables_buffer[quad + 3u];
+	return vec3<f32>(bitcast<f32>(q3.x), bitcast<f32>(q3.y), bitcast<f32>(q3.z));
 }
 
 fn tables_Affine_X(quad: u32) -> vec3<f32> {
@@ -10797,17 +11473,19 @@ fn tables_Affine_X(quad: u32) -> vec3<f32> {
 	return vec3<f32>(bitcast<f32>(q0.x), bitcast<f32>(q0.y), bitcast<f32>(q0.z));
 }
 
-fn tables_Affine_X_2(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[word >> 2u][word & 3u]), bitcast<f32>(tables_buffer[(word + 1u) >> 2u][(word + 1u) & 3u]), bitcast<f32>(tables_buffer[(word + 2u) >> 2u][(word + 2u) & 3u]));
-}
-
 fn tables_Affine_X_X(quad: u32) -> f32 {
 	let q0 = tables_buffer[quad];
 	return bitcast<f32>(q0.x);
 }
 
-fn tables_Affine_X_X_2(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[word >> 2u][word & 3u]);
+fn tables_Affine_X_X_2(quad: u32) -> f32 {
+	let q0 = tables_buffer[quad];
+	return bitcast<f32>(q0.z);
+}
+
+fn tables_Affine_X_X_3(quad: u32) -> f32 {
+	let q0 = tables_buffer[quad];
+	return bitcast<f32>(q0.w);
 }
 
 fn tables_Affine_X_Y(quad: u32) -> f32 {
@@ -10815,8 +11493,14 @@ fn tables_Affine_X_Y(quad: u32) -> f32 {
 	return bitcast<f32>(q0.y);
 }
 
-fn tables_Affine_X_Y_2(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 1u) >> 2u][(word + 1u) & 3u]);
+fn tables_Affine_X_Y_2(quad: u32) -> f32 {
+	let q0 = tables_buffer[quad];
+	return bitcast<f32>(q0.w);
+}
+
+fn tables_Affine_X_Y_3(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.x);
 }
 
 fn tables_Affine_X_Z(quad: u32) -> f32 {
@@ -10824,8 +11508,14 @@ fn tables_Affine_X_Z(quad: u32) -> f32 {
 	return bitcast<f32>(q0.z);
 }
 
-fn tables_Affine_X_Z_2(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 2u) >> 2u][(word + 2u) & 3u]);
+fn tables_Affine_X_Z_2(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.x);
+}
+
+fn tables_Affine_X_Z_3(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.y);
 }
 
 fn tables_Affine_Y(quad: u32) -> vec3<f32> {
@@ -10834,17 +11524,19 @@ fn tables_Affine_Y(quad: u32) -> vec3<f32> {
 	return vec3<f32>(bitcast<f32>(q0.w), bitcast<f32>(q1.x), bitcast<f32>(q1.y));
 }
 
-fn tables_Affine_Y_2(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 3u) >> 2u][(word + 3u) & 3u]), bitcast<f32>(tables_buffer[(word + 4u) >> 2u][(word + 4u) & 3u]), bitcast<f32>(tables_buffer[(word + 5u) >> 2u][(word + 5u) & 3u]));
-}
-
 fn tables_Affine_Y_X(quad: u32) -> f32 {
 	let q0 = tables_buffer[quad];
 	return bitcast<f32>(q0.w);
 }
 
-fn tables_Affine_Y_X_2(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 3u) >> 2u][(word + 3u) & 3u]);
+fn tables_Affine_Y_X_2(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.y);
+}
+
+fn tables_Affine_Y_X_3(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.z);
 }
 
 fn tables_Affine_Y_Y(quad: u32) -> f32 {
@@ -10852,8 +11544,14 @@ fn tables_Affine_Y_Y(quad: u32) -> f32 {
 	return bitcast<f32>(q1.x);
 }
 
-fn tables_Affine_Y_Y_2(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 4u) >> 2u][(word + 4u) & 3u]);
+fn tables_Affine_Y_Y_2(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.z);
+}
+
+fn tables_Affine_Y_Y_3(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.w);
 }
 
 fn tables_Affine_Y_Z(quad: u32) -> f32 {
@@ -10861,8 +11559,14 @@ fn tables_Affine_Y_Z(quad: u32) -> f32 {
 	return bitcast<f32>(q1.y);
 }
 
-fn tables_Affine_Y_Z_2(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 5u) >> 2u][(word + 5u) & 3u]);
+fn tables_Affine_Y_Z_2(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.w);
+}
+
+fn tables_Affine_Y_Z_3(quad: u32) -> f32 {
+	let q2 = tables_buffer[quad + 2u];
+	return bitcast<f32>(q2.x);
 }
 
 fn tables_Affine_Z(quad: u32) -> vec3<f32> {
@@ -10871,17 +11575,19 @@ fn tables_Affine_Z(quad: u32) -> vec3<f32> {
 	return vec3<f32>(bitcast<f32>(q1.z), bitcast<f32>(q1.w), bitcast<f32>(q2.x));
 }
 
-fn tables_Affine_Z_2(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 6u) >> 2u][(word + 6u) & 3u]), bitcast<f32>(tables_buffer[(word + 7u) >> 2u][(word + 7u) & 3u]), bitcast<f32>(tables_buffer[(word + 8u) >> 2u][(word + 8u) & 3u]));
-}
-
 fn tables_Affine_Z_X(quad: u32) -> f32 {
 	let q1 = tables_buffer[quad + 1u];
 	return bitcast<f32>(q1.z);
 }
 
-fn tables_Affine_Z_X_2(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 6u) >> 2u][(word + 6u) & 3u]);
+fn tables_Affine_Z_X_2(quad: u32) -> f32 {
+	let q2 = tables_buffer[quad + 2u];
+	return bitcast<f32>(q2.x);
+}
+
+fn tables_Affine_Z_X_3(quad: u32) -> f32 {
+	let q2 = tables_buffer[quad + 2u];
+	return bitcast<f32>(q2.y);
 }
 
 fn tables_Affine_Z_Y(quad: u32) -> f32 {
@@ -10889,8 +11595,14 @@ fn tables_Affine_Z_Y(quad: u32) -> f32 {
 	return bitcast<f32>(q1.w);
 }
 
-fn tables_Affine_Z_Y_2(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 7u) >> 2u][(word + 7u) & 3u]);
+fn tables_Affine_Z_Y_2(quad: u32) -> f32 {
+	let q2 = tables_buffer[quad + 2u];
+	return bitcast<f32>(q2.y);
+}
+
+fn tables_Affine_Z_Y_3(quad: u32) -> f32 {
+	let q2 = tables_buffer[quad + 2u];
+	return bitcast<f32>(q2.z);
 }
 
 fn tables_Affine_Z_Z(quad: u32) -> f32 {
@@ -10898,12 +11610,19 @@ fn tables_Affine_Z_Z(quad: u32) -> f32 {
 	return bitcast<f32>(q2.x);
 }
 
-fn tables_Affine_Z_Z_2(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 8u) >> 2u][(word + 8u) & 3u]);
+fn tables_Affine_Z_Z_2(quad: u32) -> f32 {
+	let q2 = tables_buffer[quad + 2u];
+	return bitcast<f32>(q2.z);
 }
 
-fn tables_Bump_Height(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 8u) >> 2u][(word + 8u) & 3u]);
+fn tables_Affine_Z_Z_3(quad: u32) -> f32 {
+	let q2 = tables_buffer[quad + 2u];
+	return bitcast<f32>(q2.w);
+}
+
+fn tables_Bump_Height(quad: u32) -> f32 {
+	let q2 = tables_buffer[quad + 2u];
+	return bitcast<f32>(q2.x);
 }
 
 fn tables_Clearance_Cell(quad: u32) -> f32 {
@@ -10948,80 +11667,100 @@ fn tables_Dimming_FillsBounds(quad: u32, word: u32) -> u32 {
 	return tables_buffer[quad + ((word + 2u) >> 2u)][(word + 2u) & 3u];
 }
 
-fn tables_Envelope_Base(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[word >> 2u][word & 3u]);
+fn tables_Envelope_Base(quad: u32) -> f32 {
+	let q0 = tables_buffer[quad];
+	return bitcast<f32>(q0.x);
 }
 
-fn tables_Envelope_Curve(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 2u) >> 2u][(word + 2u) & 3u]);
+fn tables_Envelope_Curve(quad: u32) -> f32 {
+	let q0 = tables_buffer[quad];
+	return bitcast<f32>(q0.z);
 }
 
-fn tables_Envelope_Rise(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 4u) >> 2u][(word + 4u) & 3u]);
+fn tables_Envelope_Rise(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.x);
 }
 
-fn tables_Envelope_Slope(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 1u) >> 2u][(word + 1u) & 3u]);
+fn tables_Envelope_Slope(quad: u32) -> f32 {
+	let q0 = tables_buffer[quad];
+	return bitcast<f32>(q0.y);
 }
 
-fn tables_Envelope_Taper(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 3u) >> 2u][(word + 3u) & 3u]);
+fn tables_Envelope_Taper(quad: u32) -> f32 {
+	let q0 = tables_buffer[quad];
+	return bitcast<f32>(q0.w);
 }
 
-fn tables_Field_Amplitude(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 29u) >> 2u][(word + 29u) & 3u]);
+fn tables_Field_Amplitude(quad: u32) -> f32 {
+	let q8 = tables_buffer[quad + 8u];
+	return bitcast<f32>(q8.x);
 }
 
-fn tables_Field_Billows(word: u32) -> u32 {
-	return tables_buffer[(word + 28u) >> 2u][(word + 28u) & 3u];
+fn tables_Field_Billows(quad: u32) -> u32 {
+	let q7 = tables_buffer[quad + 7u];
+	return q7.w;
 }
 
-fn tables_Field_Contrast(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 32u) >> 2u][(word + 32u) & 3u]);
+fn tables_Field_Contrast(quad: u32) -> f32 {
+	let q8 = tables_buffer[quad + 8u];
+	return bitcast<f32>(q8.w);
 }
 
-fn tables_Field_FirstPoint(word: u32) -> u32 {
-	return tables_buffer[(word + 24u) >> 2u][(word + 24u) & 3u];
+fn tables_Field_FirstPoint(quad: u32) -> u32 {
+	let q6 = tables_buffer[quad + 6u];
+	return q6.w;
 }
 
-fn tables_Field_Gain(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 30u) >> 2u][(word + 30u) & 3u]);
+fn tables_Field_Gain(quad: u32) -> f32 {
+	let q8 = tables_buffer[quad + 8u];
+	return bitcast<f32>(q8.y);
 }
 
-fn tables_Field_Kind(word: u32) -> u32 {
-	return tables_buffer[word >> 2u][word & 3u];
+fn tables_Field_Kind(quad: u32) -> u32 {
+	let q0 = tables_buffer[quad];
+	return q0.w;
 }
 
-fn tables_Field_Octaves(word: u32) -> u32 {
-	return tables_buffer[(word + 27u) >> 2u][(word + 27u) & 3u];
+fn tables_Field_Octaves(quad: u32) -> u32 {
+	let q7 = tables_buffer[quad + 7u];
+	return q7.z;
 }
 
-fn tables_Field_Points(word: u32) -> u32 {
-	return tables_buffer[(word + 25u) >> 2u][(word + 25u) & 3u];
+fn tables_Field_Points(quad: u32) -> u32 {
+	let q7 = tables_buffer[quad + 7u];
+	return q7.x;
 }
 
-fn tables_Field_Reach(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 31u) >> 2u][(word + 31u) & 3u]);
+fn tables_Field_Reach(quad: u32) -> f32 {
+	let q8 = tables_buffer[quad + 8u];
+	return bitcast<f32>(q8.z);
 }
 
-fn tables_Field_Seed(word: u32) -> u32 {
-	return tables_buffer[(word + 26u) >> 2u][(word + 26u) & 3u];
+fn tables_Field_Seed(quad: u32) -> u32 {
+	let q7 = tables_buffer[quad + 7u];
+	return q7.y;
 }
 
-fn tables_Field_Shift(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 4u) >> 2u][(word + 4u) & 3u]), bitcast<f32>(tables_buffer[(word + 5u) >> 2u][(word + 5u) & 3u]), bitcast<f32>(tables_buffer[(word + 6u) >> 2u][(word + 6u) & 3u]));
+fn tables_Field_Shift(quad: u32) -> vec3<f32> {
+	let q1 = tables_buffer[quad + 1u];
+	let q2 = tables_buffer[quad + 2u];
+	return vec3<f32>(bitcast<f32>(q1.w), bitcast<f32>(q2.x), bitcast<f32>(q2.y));
 }
 
-fn tables_Field_Shift_Y(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 5u) >> 2u][(word + 5u) & 3u]);
+fn tables_Field_Shift_Y(quad: u32) -> f32 {
+	let q2 = tables_buffer[quad + 2u];
+	return bitcast<f32>(q2.x);
 }
 
-fn tables_Field_Stretch(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 1u) >> 2u][(word + 1u) & 3u]), bitcast<f32>(tables_buffer[(word + 2u) >> 2u][(word + 2u) & 3u]), bitcast<f32>(tables_buffer[(word + 3u) >> 2u][(word + 3u) & 3u]));
+fn tables_Field_Stretch(quad: u32) -> vec3<f32> {
+	let q1 = tables_buffer[quad + 1u];
+	return vec3<f32>(bitcast<f32>(q1.x), bitcast<f32>(q1.y), bitcast<f32>(q1.z));
 }
 
-fn tables_Field_Stretch_Y(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 2u) >> 2u][(word + 2u) & 3u]);
+fn tables_Field_Stretch_Y(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.y);
 }
 
 fn tables_FittedCosine_Across(word: u32) -> f32 {
@@ -11048,44 +11787,54 @@ fn tables_FittedCosine_Skew(word: u32) -> f32 {
 	return bitcast<f32>(tables_buffer[(word + 3u) >> 2u][(word + 3u) & 3u]);
 }
 
-fn tables_Frame_Scale(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 12u) >> 2u][(word + 12u) & 3u]);
+fn tables_Frame_Scale(quad: u32) -> f32 {
+	let q3 = tables_buffer[quad + 3u];
+	return bitcast<f32>(q3.x);
 }
 
-fn tables_Glow_FirstStop(word: u32) -> u32 {
-	return tables_buffer[(word + 18u) >> 2u][(word + 18u) & 3u];
+fn tables_Glow_FirstStop(quad: u32) -> u32 {
+	let q4 = tables_buffer[quad + 4u];
+	return q4.w;
 }
 
-fn tables_Glow_Source(word: u32) -> u32 {
-	return tables_buffer[word >> 2u][word & 3u];
+fn tables_Glow_Source(quad: u32) -> u32 {
+	let q0 = tables_buffer[quad];
+	return q0.y;
 }
 
-fn tables_Glow_Stops(word: u32) -> u32 {
-	return tables_buffer[(word + 19u) >> 2u][(word + 19u) & 3u];
+fn tables_Glow_Stops(quad: u32) -> u32 {
+	let q5 = tables_buffer[quad + 5u];
+	return q5.x;
 }
 
-fn tables_Glow_StopsPerValue(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 20u) >> 2u][(word + 20u) & 3u]);
+fn tables_Glow_StopsPerValue(quad: u32) -> f32 {
+	let q5 = tables_buffer[quad + 5u];
+	return bitcast<f32>(q5.y);
 }
 
-fn tables_Grid_FirstBlock(word: u32) -> u32 {
-	return tables_buffer[(word + 15u) >> 2u][(word + 15u) & 3u];
+fn tables_Grid_FirstBlock(quad: u32) -> u32 {
+	let q4 = tables_buffer[quad + 4u];
+	return q4.y;
 }
 
-fn tables_Grid_FirstLeaf(word: u32) -> u32 {
-	return tables_buffer[(word + 16u) >> 2u][(word + 16u) & 3u];
+fn tables_Grid_FirstLeaf(quad: u32) -> u32 {
+	let q4 = tables_buffer[quad + 4u];
+	return q4.z;
 }
 
-fn tables_Grid_RootX(word: u32) -> u32 {
-	return tables_buffer[(word + 12u) >> 2u][(word + 12u) & 3u];
+fn tables_Grid_RootX(quad: u32) -> u32 {
+	let q3 = tables_buffer[quad + 3u];
+	return q3.z;
 }
 
-fn tables_Grid_RootY(word: u32) -> u32 {
-	return tables_buffer[(word + 13u) >> 2u][(word + 13u) & 3u];
+fn tables_Grid_RootY(quad: u32) -> u32 {
+	let q3 = tables_buffer[quad + 3u];
+	return q3.w;
 }
 
-fn tables_Grid_RootZ(word: u32) -> u32 {
-	return tables_buffer[(word + 14u) >> 2u][(word + 14u) & 3u];
+fn tables_Grid_RootZ(quad: u32) -> u32 {
+	let q4 = tables_buffer[quad + 4u];
+	return q4.x;
 }
 
 fn tables_Knot_Below(quad: u32) -> f32 {
@@ -11263,80 +12012,94 @@ fn tables_Light_Triangle(quad: u32) -> u32 {
 	return q5.w;
 }
 
-fn tables_Lobe_Alpha(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 7u) >> 2u][(word + 7u) & 3u]);
+fn tables_Lobe_Alpha(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.w);
 }
 
-fn tables_Lobe_FirstKnot(word: u32) -> u32 {
-	return tables_buffer[(word + 9u) >> 2u][(word + 9u) & 3u];
+fn tables_Lobe_FirstKnot(quad: u32) -> u32 {
+	let q2 = tables_buffer[quad + 2u];
+	return q2.y;
 }
 
-fn tables_Lobe_G(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 4u) >> 2u][(word + 4u) & 3u]);
+fn tables_Lobe_G(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.x);
 }
 
-fn tables_Lobe_Gap(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 5u) >> 2u][(word + 5u) & 3u]);
+fn tables_Lobe_Gap(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.y);
 }
 
-fn tables_Lobe_Kind(word: u32) -> u32 {
-	return tables_buffer[(word + 3u) >> 2u][(word + 3u) & 3u];
+fn tables_Lobe_Kind(quad: u32) -> u32 {
+	let q0 = tables_buffer[quad];
+	return q0.w;
 }
 
-fn tables_Lobe_Knots(word: u32) -> u32 {
-	return tables_buffer[(word + 10u) >> 2u][(word + 10u) & 3u];
+fn tables_Lobe_Knots(quad: u32) -> u32 {
+	let q2 = tables_buffer[quad + 2u];
+	return q2.z;
 }
 
-fn tables_Lobe_Scale(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 8u) >> 2u][(word + 8u) & 3u]);
+fn tables_Lobe_Scale(quad: u32) -> f32 {
+	let q2 = tables_buffer[quad + 2u];
+	return bitcast<f32>(q2.x);
 }
 
-fn tables_Lobe_Sense(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 6u) >> 2u][(word + 6u) & 3u]);
+fn tables_Lobe_Sense(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.z);
 }
 
-fn tables_Lobe_Share(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[word >> 2u][word & 3u]), bitcast<f32>(tables_buffer[(word + 1u) >> 2u][(word + 1u) & 3u]), bitcast<f32>(tables_buffer[(word + 2u) >> 2u][(word + 2u) & 3u]));
+fn tables_Lobe_Share(quad: u32) -> vec3<f32> {
+	let q0 = tables_buffer[quad];
+	return vec3<f32>(bitcast<f32>(q0.x), bitcast<f32>(q0.y), bitcast<f32>(q0.z));
 }
 
-fn tables_Lobe_Share_2(quad: u32, word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[quad + (word >> 2u)][word & 3u]), bitcast<f32>(tables_buffer[quad + ((word + 1u) >> 2u)][(word + 1u) & 3u]), bitcast<f32>(tables_buffer[quad + ((word + 2u) >> 2u)][(word + 2u) & 3u]));
+fn tables_Mask_Coat(quad: u32) -> f32 {
+	let q4 = tables_buffer[quad + 4u];
+	return bitcast<f32>(q4.x);
 }
 
-fn tables_Mask_Coat(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 16u) >> 2u][(word + 16u) & 3u]);
+fn tables_Mask_CoatRoughness(quad: u32) -> f32 {
+	let q4 = tables_buffer[quad + 4u];
+	return bitcast<f32>(q4.y);
 }
 
-fn tables_Mask_CoatRoughness(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 17u) >> 2u][(word + 17u) & 3u]);
+fn tables_Mask_Color(quad: u32) -> vec3<f32> {
+	let q2 = tables_buffer[quad + 2u];
+	return vec3<f32>(bitcast<f32>(q2.x), bitcast<f32>(q2.y), bitcast<f32>(q2.z));
 }
 
-fn tables_Mask_Color(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 8u) >> 2u][(word + 8u) & 3u]), bitcast<f32>(tables_buffer[(word + 9u) >> 2u][(word + 9u) & 3u]), bitcast<f32>(tables_buffer[(word + 10u) >> 2u][(word + 10u) & 3u]));
+fn tables_Mask_Film(quad: u32) -> f32 {
+	let q4 = tables_buffer[quad + 4u];
+	return bitcast<f32>(q4.z);
 }
 
-fn tables_Mask_Film(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 18u) >> 2u][(word + 18u) & 3u]);
+fn tables_Mask_Metallic(quad: u32) -> f32 {
+	let q3 = tables_buffer[quad + 3u];
+	return bitcast<f32>(q3.y);
 }
 
-fn tables_Mask_Metallic(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 13u) >> 2u][(word + 13u) & 3u]);
+fn tables_Mask_Roughness(quad: u32) -> f32 {
+	let q3 = tables_buffer[quad + 3u];
+	return bitcast<f32>(q3.z);
 }
 
-fn tables_Mask_Roughness(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 14u) >> 2u][(word + 14u) & 3u]);
+fn tables_Mask_Softness(quad: u32) -> f32 {
+	let q3 = tables_buffer[quad + 3u];
+	return bitcast<f32>(q3.x);
 }
 
-fn tables_Mask_Softness(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 12u) >> 2u][(word + 12u) & 3u]);
+fn tables_Mask_Specular(quad: u32) -> f32 {
+	let q3 = tables_buffer[quad + 3u];
+	return bitcast<f32>(q3.w);
 }
 
-fn tables_Mask_Specular(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 15u) >> 2u][(word + 15u) & 3u]);
-}
-
-fn tables_Mask_Threshold(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 11u) >> 2u][(word + 11u) & 3u]);
+fn tables_Mask_Threshold(quad: u32) -> f32 {
+	let q2 = tables_buffer[quad + 2u];
+	return bitcast<f32>(q2.w);
 }
 
 fn tables_Material_Alpha(quad: u32) -> f32 {
@@ -11449,40 +12212,39 @@ fn tables_Material_Transmission(quad: u32) -> f32 {
 	return bitcast<f32>(q3.z);
 }
 
-fn tables_Medium_Emission(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 12u) >> 2u][(word + 12u) & 3u]), bitcast<f32>(tables_buffer[(word + 13u) >> 2u][(word + 13u) & 3u]), bitcast<f32>(tables_buffer[(word + 14u) >> 2u][(word + 14u) & 3u]));
+fn tables_Medium_Emission(quad: u32) -> vec3<f32> {
+	let q3 = tables_buffer[quad + 3u];
+	return vec3<f32>(bitcast<f32>(q3.x), bitcast<f32>(q3.y), bitcast<f32>(q3.z));
 }
 
-fn tables_Medium_Extinction(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 4u) >> 2u][(word + 4u) & 3u]), bitcast<f32>(tables_buffer[(word + 5u) >> 2u][(word + 5u) & 3u]), bitcast<f32>(tables_buffer[(word + 6u) >> 2u][(word + 6u) & 3u]));
+fn tables_Medium_Extinction(quad: u32) -> vec3<f32> {
+	let q1 = tables_buffer[quad + 1u];
+	return vec3<f32>(bitcast<f32>(q1.x), bitcast<f32>(q1.y), bitcast<f32>(q1.z));
 }
 
-fn tables_Medium_Extinction_2(quad: u32, word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[quad + ((word + 4u) >> 2u)][(word + 4u) & 3u]), bitcast<f32>(tables_buffer[quad + ((word + 5u) >> 2u)][(word + 5u) & 3u]), bitcast<f32>(tables_buffer[quad + ((word + 6u) >> 2u)][(word + 6u) & 3u]));
+fn tables_Medium_FirstLobe(quad: u32) -> u32 {
+	let q0 = tables_buffer[quad];
+	return q0.w;
 }
 
-fn tables_Medium_FirstLobe(word: u32) -> u32 {
-	return tables_buffer[(word + 3u) >> 2u][(word + 3u) & 3u];
+fn tables_Medium_Lobes(quad: u32) -> u32 {
+	let q1 = tables_buffer[quad + 1u];
+	return q1.w;
 }
 
-fn tables_Medium_Lobes(word: u32) -> u32 {
-	return tables_buffer[(word + 7u) >> 2u][(word + 7u) & 3u];
+fn tables_Medium_Peaked(quad: u32) -> u32 {
+	let q2 = tables_buffer[quad + 2u];
+	return q2.w;
 }
 
-fn tables_Medium_Peaked(quad: u32, word: u32) -> u32 {
-	return tables_buffer[quad + ((word + 11u) >> 2u)][(word + 11u) & 3u];
+fn tables_Medium_Rate(quad: u32) -> vec3<f32> {
+	let q2 = tables_buffer[quad + 2u];
+	return vec3<f32>(bitcast<f32>(q2.x), bitcast<f32>(q2.y), bitcast<f32>(q2.z));
 }
 
-fn tables_Medium_Rate(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 8u) >> 2u][(word + 8u) & 3u]), bitcast<f32>(tables_buffer[(word + 9u) >> 2u][(word + 9u) & 3u]), bitcast<f32>(tables_buffer[(word + 10u) >> 2u][(word + 10u) & 3u]));
-}
-
-fn tables_Medium_Rate_2(quad: u32, word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[quad + ((word + 8u) >> 2u)][(word + 8u) & 3u]), bitcast<f32>(tables_buffer[quad + ((word + 9u) >> 2u)][(word + 9u) & 3u]), bitcast<f32>(tables_buffer[quad + ((word + 10u) >> 2u)][(word + 10u) & 3u]));
-}
-
-fn tables_Medium_Scattering(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[word >> 2u][word & 3u]), bitcast<f32>(tables_buffer[(word + 1u) >> 2u][(word + 1u) & 3u]), bitcast<f32>(tables_buffer[(word + 2u) >> 2u][(word + 2u) & 3u]));
+fn tables_Medium_Scattering(quad: u32) -> vec3<f32> {
+	let q0 = tables_buffer[quad];
+	return vec3<f32>(bitcast<f32>(q0.x), bitcast<f32>(q0.y), bitcast<f32>(q0.z));
 }
 
 fn tables_Object_FirstColor(quad: u32) -> u32 {
@@ -11594,28 +12356,34 @@ fn tables_Object_ToWorld_Z(quad: u32) -> vec3<f32> {
 	return vec3<f32>(bitcast<f32>(q6.z), bitcast<f32>(q6.w), bitcast<f32>(q7.x));
 }
 
-fn tables_Pattern_Center(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[word >> 2u][word & 3u]), bitcast<f32>(tables_buffer[(word + 1u) >> 2u][(word + 1u) & 3u]), bitcast<f32>(tables_buffer[(word + 2u) >> 2u][(word + 2u) & 3u]));
+fn tables_Pattern_Center(quad: u32) -> vec3<f32> {
+	let q0 = tables_buffer[quad];
+	return vec3<f32>(bitcast<f32>(q0.x), bitcast<f32>(q0.y), bitcast<f32>(q0.z));
 }
 
-fn tables_Pattern_Frequency(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 4u) >> 2u][(word + 4u) & 3u]);
+fn tables_Pattern_Frequency(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.x);
 }
 
-fn tables_Pattern_Kind(word: u32) -> u32 {
-	return tables_buffer[(word + 3u) >> 2u][(word + 3u) & 3u];
+fn tables_Pattern_Kind(quad: u32) -> u32 {
+	let q0 = tables_buffer[quad];
+	return q0.w;
 }
 
-fn tables_Pattern_Phase(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 7u) >> 2u][(word + 7u) & 3u]);
+fn tables_Pattern_Phase(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.w);
 }
 
-fn tables_Pattern_Radius(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 5u) >> 2u][(word + 5u) & 3u]);
+fn tables_Pattern_Radius(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.y);
 }
 
-fn tables_Pattern_Width(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 6u) >> 2u][(word + 6u) & 3u]);
+fn tables_Pattern_Width(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.z);
 }
 
 fn tables_Placement_Object(quad: u32) -> u32 {
@@ -11648,28 +12416,34 @@ fn tables_RefractorBody_Low(quad: u32) -> vec3<f32> {
 	return vec3<f32>(bitcast<f32>(q0.x), bitcast<f32>(q0.y), bitcast<f32>(q0.z));
 }
 
-fn tables_RefractorTree_IOR(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[word >> 2u][word & 3u]);
+fn tables_RefractorTree_IOR(quad: u32) -> f32 {
+	let q0 = tables_buffer[quad];
+	return bitcast<f32>(q0.x);
 }
 
-fn tables_RefractorTree_Level(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 3u) >> 2u][(word + 3u) & 3u]);
+fn tables_RefractorTree_Level(quad: u32) -> f32 {
+	let q0 = tables_buffer[quad];
+	return bitcast<f32>(q0.w);
 }
 
-fn tables_RefractorTree_Middle_X(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 4u) >> 2u][(word + 4u) & 3u]);
+fn tables_RefractorTree_Middle_X(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.x);
 }
 
-fn tables_RefractorTree_Middle_Y(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 5u) >> 2u][(word + 5u) & 3u]);
+fn tables_RefractorTree_Middle_Y(quad: u32) -> f32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<f32>(q1.y);
 }
 
-fn tables_RefractorTree_Period(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 2u) >> 2u][(word + 2u) & 3u]);
+fn tables_RefractorTree_Period(quad: u32) -> f32 {
+	let q0 = tables_buffer[quad];
+	return bitcast<f32>(q0.z);
 }
 
-fn tables_RefractorTree_Root(word: u32) -> u32 {
-	return tables_buffer[(word + 1u) >> 2u][(word + 1u) & 3u];
+fn tables_RefractorTree_Root(quad: u32) -> u32 {
+	let q0 = tables_buffer[quad];
+	return q0.y;
 }
 
 fn tables_Solid_High(quad: u32) -> vec3<f32> {
@@ -11766,44 +12540,55 @@ fn tables_Tank_Placement(quad: u32) -> u32 {
 	return q1.w;
 }
 
-fn tables_Texture_First(word: u32) -> u32 {
-	return tables_buffer[(word + 6u) >> 2u][(word + 6u) & 3u];
+fn tables_Texture_First(quad: u32) -> u32 {
+	let q1 = tables_buffer[quad + 1u];
+	return q1.z;
 }
 
-fn tables_Texture_Flags(word: u32) -> u32 {
-	return tables_buffer[(word + 11u) >> 2u][(word + 11u) & 3u];
+fn tables_Texture_Flags(quad: u32) -> u32 {
+	let q2 = tables_buffer[quad + 2u];
+	return q2.w;
 }
 
-fn tables_Texture_Height(word: u32) -> i32 {
-	return bitcast<i32>(tables_buffer[(word + 8u) >> 2u][(word + 8u) & 3u]);
+fn tables_Texture_Height(quad: u32) -> i32 {
+	let q2 = tables_buffer[quad + 2u];
+	return bitcast<i32>(q2.x);
 }
 
-fn tables_Texture_Slot(word: u32) -> u32 {
-	return tables_buffer[(word + 12u) >> 2u][(word + 12u) & 3u];
+fn tables_Texture_Slot(quad: u32) -> u32 {
+	let q3 = tables_buffer[quad + 3u];
+	return q3.x;
 }
 
-fn tables_Texture_Strength(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 13u) >> 2u][(word + 13u) & 3u]);
+fn tables_Texture_Strength(quad: u32) -> f32 {
+	let q3 = tables_buffer[quad + 3u];
+	return bitcast<f32>(q3.y);
 }
 
-fn tables_Texture_U(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[word >> 2u][word & 3u]), bitcast<f32>(tables_buffer[(word + 1u) >> 2u][(word + 1u) & 3u]), bitcast<f32>(tables_buffer[(word + 2u) >> 2u][(word + 2u) & 3u]));
+fn tables_Texture_U(quad: u32) -> vec3<f32> {
+	let q0 = tables_buffer[quad];
+	return vec3<f32>(bitcast<f32>(q0.x), bitcast<f32>(q0.y), bitcast<f32>(q0.z));
 }
 
-fn tables_Texture_V(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 3u) >> 2u][(word + 3u) & 3u]), bitcast<f32>(tables_buffer[(word + 4u) >> 2u][(word + 4u) & 3u]), bitcast<f32>(tables_buffer[(word + 5u) >> 2u][(word + 5u) & 3u]));
+fn tables_Texture_V(quad: u32) -> vec3<f32> {
+	let q0 = tables_buffer[quad];
+	let q1 = tables_buffer[quad + 1u];
+	return vec3<f32>(bitcast<f32>(q0.w), bitcast<f32>(q1.x), bitcast<f32>(q1.y));
 }
 
-fn tables_Texture_Width(word: u32) -> i32 {
-	return bitcast<i32>(tables_buffer[(word + 7u) >> 2u][(word + 7u) & 3u]);
+fn tables_Texture_Width(quad: u32) -> i32 {
+	let q1 = tables_buffer[quad + 1u];
+	return bitcast<i32>(q1.w);
 }
 
-fn tables_Texture_WrapU(word: u32) -> u32 {
-	return tables_buffer[(word + 9u) >> 2u][(word + 9u) & 3u];
+fn tables_Texture_WrapU(quad: u32) -> u32 {
+	let q2 = tables_buffer[quad + 2u];
+	return q2.y;
 }
 
-fn tables_Texture_WrapV(word: u32) -> u32 {
-	return tables_buffer[(word + 10u) >> 2u][(word + 10u) & 3u];
+fn tables_Texture_WrapV(quad: u32) -> u32 {
+	let q2 = tables_buffer[quad + 2u];
+	return q2.z;
 }
 
 fn tables_V2(quad: u32, word: u32) -> vec2<f32> {
@@ -11818,152 +12603,192 @@ fn tables_V3(quad: u32, word: u32) -> vec3<f32> {
 	return vec3<f32>(bitcast<f32>(tables_buffer[quad + (word >> 2u)][word & 3u]), bitcast<f32>(tables_buffer[quad + ((word + 1u) >> 2u)][(word + 1u) & 3u]), bitcast<f32>(tables_buffer[quad + ((word + 2u) >> 2u)][(word + 2u) & 3u]));
 }
 
-fn tables_VolumeBranch_Axis(word: u32) -> u32 {
-	return tables_buffer[(word + 3u) >> 2u][(word + 3u) & 3u];
+fn tables_VolumeBranch_Axis(quad: u32) -> u32 {
+	let q0 = tables_buffer[quad];
+	return q0.w;
 }
 
-fn tables_VolumeBranch_High(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 4u) >> 2u][(word + 4u) & 3u]), bitcast<f32>(tables_buffer[(word + 5u) >> 2u][(word + 5u) & 3u]), bitcast<f32>(tables_buffer[(word + 6u) >> 2u][(word + 6u) & 3u]));
+fn tables_VolumeBranch_High(quad: u32) -> vec3<f32> {
+	let q1 = tables_buffer[quad + 1u];
+	return vec3<f32>(bitcast<f32>(q1.x), bitcast<f32>(q1.y), bitcast<f32>(q1.z));
 }
 
-fn tables_VolumeBranch_Low(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[word >> 2u][word & 3u]), bitcast<f32>(tables_buffer[(word + 1u) >> 2u][(word + 1u) & 3u]), bitcast<f32>(tables_buffer[(word + 2u) >> 2u][(word + 2u) & 3u]));
+fn tables_VolumeBranch_Low(quad: u32) -> vec3<f32> {
+	let q0 = tables_buffer[quad];
+	return vec3<f32>(bitcast<f32>(q0.x), bitcast<f32>(q0.y), bitcast<f32>(q0.z));
 }
 
-fn tables_Volume_AxisX(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[word >> 2u][word & 3u]), bitcast<f32>(tables_buffer[(word + 1u) >> 2u][(word + 1u) & 3u]), bitcast<f32>(tables_buffer[(word + 2u) >> 2u][(word + 2u) & 3u]));
+fn tables_Volume_AxisX(quad: u32) -> vec3<f32> {
+	let q0 = tables_buffer[quad];
+	return vec3<f32>(bitcast<f32>(q0.x), bitcast<f32>(q0.y), bitcast<f32>(q0.z));
 }
 
-fn tables_Volume_AxisY(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 3u) >> 2u][(word + 3u) & 3u]), bitcast<f32>(tables_buffer[(word + 4u) >> 2u][(word + 4u) & 3u]), bitcast<f32>(tables_buffer[(word + 5u) >> 2u][(word + 5u) & 3u]));
+fn tables_Volume_AxisY(quad: u32) -> vec3<f32> {
+	let q0 = tables_buffer[quad];
+	let q1 = tables_buffer[quad + 1u];
+	return vec3<f32>(bitcast<f32>(q0.w), bitcast<f32>(q1.x), bitcast<f32>(q1.y));
 }
 
-fn tables_Volume_AxisZ(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 6u) >> 2u][(word + 6u) & 3u]), bitcast<f32>(tables_buffer[(word + 7u) >> 2u][(word + 7u) & 3u]), bitcast<f32>(tables_buffer[(word + 8u) >> 2u][(word + 8u) & 3u]));
+fn tables_Volume_AxisZ(quad: u32) -> vec3<f32> {
+	let q1 = tables_buffer[quad + 1u];
+	let q2 = tables_buffer[quad + 2u];
+	return vec3<f32>(bitcast<f32>(q1.z), bitcast<f32>(q1.w), bitcast<f32>(q2.x));
 }
 
-fn tables_Volume_CellsPerMetre(quad: u32, word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[quad + ((word + 70u) >> 2u)][(word + 70u) & 3u]), bitcast<f32>(tables_buffer[quad + ((word + 71u) >> 2u)][(word + 71u) & 3u]), bitcast<f32>(tables_buffer[quad + ((word + 72u) >> 2u)][(word + 72u) & 3u]));
+fn tables_Volume_CellsPerMetre(quad: u32) -> vec3<f32> {
+	let q17 = tables_buffer[quad + 17u];
+	let q18 = tables_buffer[quad + 18u];
+	return vec3<f32>(bitcast<f32>(q17.z), bitcast<f32>(q17.w), bitcast<f32>(q18.x));
 }
 
-fn tables_Volume_CellsPerMetre_2(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 70u) >> 2u][(word + 70u) & 3u]), bitcast<f32>(tables_buffer[(word + 71u) >> 2u][(word + 71u) & 3u]), bitcast<f32>(tables_buffer[(word + 72u) >> 2u][(word + 72u) & 3u]));
+fn tables_Volume_CellsX(quad: u32) -> i32 {
+	let q18 = tables_buffer[quad + 18u];
+	return bitcast<i32>(q18.y);
 }
 
-fn tables_Volume_CellsX(word: u32) -> i32 {
-	return bitcast<i32>(tables_buffer[(word + 73u) >> 2u][(word + 73u) & 3u]);
+fn tables_Volume_CellsY(quad: u32) -> i32 {
+	let q18 = tables_buffer[quad + 18u];
+	return bitcast<i32>(q18.z);
 }
 
-fn tables_Volume_CellsY(word: u32) -> i32 {
-	return bitcast<i32>(tables_buffer[(word + 74u) >> 2u][(word + 74u) & 3u]);
+fn tables_Volume_CellsZ(quad: u32) -> i32 {
+	let q18 = tables_buffer[quad + 18u];
+	return bitcast<i32>(q18.w);
 }
 
-fn tables_Volume_CellsZ(word: u32) -> i32 {
-	return bitcast<i32>(tables_buffer[(word + 75u) >> 2u][(word + 75u) & 3u]);
+fn tables_Volume_Emission(quad: u32) -> vec3<f32> {
+	let q6 = tables_buffer[quad + 6u];
+	let q7 = tables_buffer[quad + 7u];
+	return vec3<f32>(bitcast<f32>(q6.w), bitcast<f32>(q7.x), bitcast<f32>(q7.y));
 }
 
-fn tables_Volume_Emission(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 27u) >> 2u][(word + 27u) & 3u]), bitcast<f32>(tables_buffer[(word + 28u) >> 2u][(word + 28u) & 3u]), bitcast<f32>(tables_buffer[(word + 29u) >> 2u][(word + 29u) & 3u]));
+fn tables_Volume_Extinction(quad: u32) -> vec3<f32> {
+	let q5 = tables_buffer[quad + 5u];
+	return vec3<f32>(bitcast<f32>(q5.y), bitcast<f32>(q5.z), bitcast<f32>(q5.w));
 }
 
-fn tables_Volume_Extinction(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 21u) >> 2u][(word + 21u) & 3u]), bitcast<f32>(tables_buffer[(word + 22u) >> 2u][(word + 22u) & 3u]), bitcast<f32>(tables_buffer[(word + 23u) >> 2u][(word + 23u) & 3u]));
+fn tables_Volume_Field_Luminescence(quad: u32) -> f32 {
+	let q17 = tables_buffer[quad + 17u];
+	return bitcast<f32>(q17.y);
 }
 
-fn tables_Volume_Field_Luminescence(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 69u) >> 2u][(word + 69u) & 3u]);
+fn tables_Volume_Field_Shift(quad: u32) -> vec3<f32> {
+	let q8 = tables_buffer[quad + 8u];
+	let q9 = tables_buffer[quad + 9u];
+	return vec3<f32>(bitcast<f32>(q8.w), bitcast<f32>(q9.x), bitcast<f32>(q9.y));
 }
 
-fn tables_Volume_Field_Shift(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 35u) >> 2u][(word + 35u) & 3u]), bitcast<f32>(tables_buffer[(word + 36u) >> 2u][(word + 36u) & 3u]), bitcast<f32>(tables_buffer[(word + 37u) >> 2u][(word + 37u) & 3u]));
+fn tables_Volume_Field_Stretch(quad: u32) -> vec3<f32> {
+	let q8 = tables_buffer[quad + 8u];
+	return vec3<f32>(bitcast<f32>(q8.x), bitcast<f32>(q8.y), bitcast<f32>(q8.z));
 }
 
-fn tables_Volume_Field_Stretch(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 32u) >> 2u][(word + 32u) & 3u]), bitcast<f32>(tables_buffer[(word + 33u) >> 2u][(word + 33u) & 3u]), bitcast<f32>(tables_buffer[(word + 34u) >> 2u][(word + 34u) & 3u]));
+fn tables_Volume_FirstCell(quad: u32) -> u32 {
+	let q19 = tables_buffer[quad + 19u];
+	return q19.x;
 }
 
-fn tables_Volume_FirstCell(word: u32) -> u32 {
-	return tables_buffer[(word + 76u) >> 2u][(word + 76u) & 3u];
+fn tables_Volume_Glow_Concentration(quad: u32) -> f32 {
+	let q24 = tables_buffer[quad + 24u];
+	return bitcast<f32>(q24.z);
 }
 
-fn tables_Volume_Glow_Concentration(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 98u) >> 2u][(word + 98u) & 3u]);
+fn tables_Volume_High(quad: u32) -> vec3<f32> {
+	let q3 = tables_buffer[quad + 3u];
+	return vec3<f32>(bitcast<f32>(q3.x), bitcast<f32>(q3.y), bitcast<f32>(q3.z));
 }
 
-fn tables_Volume_High(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 12u) >> 2u][(word + 12u) & 3u]), bitcast<f32>(tables_buffer[(word + 13u) >> 2u][(word + 13u) & 3u]), bitcast<f32>(tables_buffer[(word + 14u) >> 2u][(word + 14u) & 3u]));
+fn tables_Volume_High_X(quad: u32) -> f32 {
+	let q3 = tables_buffer[quad + 3u];
+	return bitcast<f32>(q3.x);
 }
 
-fn tables_Volume_High_X(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 12u) >> 2u][(word + 12u) & 3u]);
+fn tables_Volume_High_Y(quad: u32) -> f32 {
+	let q3 = tables_buffer[quad + 3u];
+	return bitcast<f32>(q3.y);
 }
 
-fn tables_Volume_High_Y(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 13u) >> 2u][(word + 13u) & 3u]);
+fn tables_Volume_High_Z(quad: u32) -> f32 {
+	let q3 = tables_buffer[quad + 3u];
+	return bitcast<f32>(q3.z);
 }
 
-fn tables_Volume_High_Z(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 14u) >> 2u][(word + 14u) & 3u]);
+fn tables_Volume_LightSteps(quad: u32) -> u32 {
+	let q28 = tables_buffer[quad + 28u];
+	return q28.x;
 }
 
-fn tables_Volume_LightSteps(word: u32) -> u32 {
-	return tables_buffer[(word + 112u) >> 2u][(word + 112u) & 3u];
+fn tables_Volume_Low(quad: u32) -> vec3<f32> {
+	let q2 = tables_buffer[quad + 2u];
+	return vec3<f32>(bitcast<f32>(q2.y), bitcast<f32>(q2.z), bitcast<f32>(q2.w));
 }
 
-fn tables_Volume_Low(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 9u) >> 2u][(word + 9u) & 3u]), bitcast<f32>(tables_buffer[(word + 10u) >> 2u][(word + 10u) & 3u]), bitcast<f32>(tables_buffer[(word + 11u) >> 2u][(word + 11u) & 3u]));
+fn tables_Volume_Low_X(quad: u32) -> f32 {
+	let q2 = tables_buffer[quad + 2u];
+	return bitcast<f32>(q2.y);
 }
 
-fn tables_Volume_Low_X(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 9u) >> 2u][(word + 9u) & 3u]);
+fn tables_Volume_Low_Y(quad: u32) -> f32 {
+	let q2 = tables_buffer[quad + 2u];
+	return bitcast<f32>(q2.z);
 }
 
-fn tables_Volume_Low_Y(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 10u) >> 2u][(word + 10u) & 3u]);
+fn tables_Volume_Low_Z(quad: u32) -> f32 {
+	let q2 = tables_buffer[quad + 2u];
+	return bitcast<f32>(q2.w);
 }
 
-fn tables_Volume_Low_Z(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 11u) >> 2u][(word + 11u) & 3u]);
+fn tables_Volume_Medium(quad: u32) -> u32 {
+	let q4 = tables_buffer[quad + 4u];
+	return q4.y;
 }
 
-fn tables_Volume_Medium(word: u32) -> u32 {
-	return tables_buffer[(word + 17u) >> 2u][(word + 17u) & 3u];
+fn tables_Volume_Rate(quad: u32) -> vec3<f32> {
+	let q6 = tables_buffer[quad + 6u];
+	return vec3<f32>(bitcast<f32>(q6.x), bitcast<f32>(q6.y), bitcast<f32>(q6.z));
 }
 
-fn tables_Volume_Rate(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 24u) >> 2u][(word + 24u) & 3u]), bitcast<f32>(tables_buffer[(word + 25u) >> 2u][(word + 25u) & 3u]), bitcast<f32>(tables_buffer[(word + 26u) >> 2u][(word + 26u) & 3u]));
+fn tables_Volume_Scattering(quad: u32) -> vec3<f32> {
+	let q4 = tables_buffer[quad + 4u];
+	let q5 = tables_buffer[quad + 5u];
+	return vec3<f32>(bitcast<f32>(q4.z), bitcast<f32>(q4.w), bitcast<f32>(q5.x));
 }
 
-fn tables_Volume_Scattering(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 18u) >> 2u][(word + 18u) & 3u]), bitcast<f32>(tables_buffer[(word + 19u) >> 2u][(word + 19u) & 3u]), bitcast<f32>(tables_buffer[(word + 20u) >> 2u][(word + 20u) & 3u]));
+fn tables_Volume_Sharpness(quad: u32) -> f32 {
+	let q7 = tables_buffer[quad + 7u];
+	return bitcast<f32>(q7.z);
 }
 
-fn tables_Volume_Sharpness(word: u32) -> f32 {
-	return bitcast<f32>(tables_buffer[(word + 30u) >> 2u][(word + 30u) & 3u]);
+fn tables_Volume_Steps(quad: u32) -> u32 {
+	let q27 = tables_buffer[quad + 27u];
+	return q27.w;
 }
 
-fn tables_Volume_Steps(word: u32) -> u32 {
-	return tables_buffer[(word + 111u) >> 2u][(word + 111u) & 3u];
+fn tables_Volume_ToWorld_X(quad: u32) -> vec3<f32> {
+	let q24 = tables_buffer[quad + 24u];
+	let q25 = tables_buffer[quad + 25u];
+	return vec3<f32>(bitcast<f32>(q24.w), bitcast<f32>(q25.x), bitcast<f32>(q25.y));
 }
 
-fn tables_Volume_ToWorld_X(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 99u) >> 2u][(word + 99u) & 3u]), bitcast<f32>(tables_buffer[(word + 100u) >> 2u][(word + 100u) & 3u]), bitcast<f32>(tables_buffer[(word + 101u) >> 2u][(word + 101u) & 3u]));
+fn tables_Volume_ToWorld_Y(quad: u32) -> vec3<f32> {
+	let q25 = tables_buffer[quad + 25u];
+	let q26 = tables_buffer[quad + 26u];
+	return vec3<f32>(bitcast<f32>(q25.z), bitcast<f32>(q25.w), bitcast<f32>(q26.x));
 }
 
-fn tables_Volume_ToWorld_Y(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 102u) >> 2u][(word + 102u) & 3u]), bitcast<f32>(tables_buffer[(word + 103u) >> 2u][(word + 103u) & 3u]), bitcast<f32>(tables_buffer[(word + 104u) >> 2u][(word + 104u) & 3u]));
+fn tables_Volume_ToWorld_Z(quad: u32) -> vec3<f32> {
+	let q26 = tables_buffer[quad + 26u];
+	return vec3<f32>(bitcast<f32>(q26.y), bitcast<f32>(q26.z), bitcast<f32>(q26.w));
 }
 
-fn tables_Volume_ToWorld_Z(word: u32) -> vec3<f32> {
-	return vec3<f32>(bitcast<f32>(tables_buffer[(word + 105u) >> 2u][(word + 105u) & 3u]), bitcast<f32>(tables_buffer[(word + 106u) >> 2u][(word + 106u) & 3u]), bitcast<f32>(tables_buffer[(word + 107u) >> 2u][(word + 107u) & 3u]));
+fn tables_Volume_Varies(quad: u32) -> u32 {
+	let q4 = tables_buffer[quad + 4u];
+	return q4.x;
 }
 
-fn tables_Volume_Varies(word: u32) -> u32 {
-	return tables_buffer[(word + 16u) >> 2u][(word + 16u) & 3u];
-}
-
-fn tables_Volume_Within(word: u32) -> u32 {
-	return tables_buffer[(word + 15u) >> 2u][(word + 15u) & 3u];
+fn tables_Volume_Within(quad: u32) -> u32 {
+	let q3 = tables_buffer[quad + 3u];
+	return q3.w;
 }
 
 fn tables_float32(quad: u32, word: u32) -> f32 {
@@ -12153,16 +12978,16 @@ fn texture_Read(hit: ptr<function, geometry_Hit>, point: ptr<function, geometry_
 	}
 	if logical_and_2 {
 		let index_2 = (*hit).Object;
-		texture_emboss(m, (scene_Shading_Frames() * 4u) + (index_2 * 13u), point, f);
+		texture_emboss(m, scene_Shading_Frames() + (index_2 * 4u), point, f);
 	}
 }
 
 fn texture_emboss(m: u32, frame: u32, point: ptr<function, geometry_Point>, f: ptr<function, texture_Finish>) {
-	let at = vec_Affine_Point_2(frame, (*point).Position);
+	let at = vec_Affine_Point(frame, (*point).Position);
 	let limit = tables_Material_Masks(m);
 	for (var i = 0u; i < limit; i++) {
 		let index = tables_Material_FirstMask(m) + i;
-		let mask = (scene_Shading_Masks() * 4u) + (index * 19u);
+		let mask = scene_Shading_Masks() + (index * 5u);
 		let results = texture_Pattern(mask, at);
 		let value = results.r0;
 		let w = vec_Smoothstep(0.5f + ((value - tables_Mask_Threshold(mask)) / max(tables_Mask_Softness(mask), 1e-09f)));
@@ -12188,12 +13013,12 @@ fn texture_emboss(m: u32, frame: u32, point: ptr<function, geometry_Point>, f: p
 	let limit_2 = tables_Material_Bumps(m);
 	for (var i_2 = 0u; i_2 < limit_2; i_2++) {
 		let index_2 = tables_Material_FirstBump(m) + i_2;
-		let bump = (scene_Shading_Bumps() * 4u) + (index_2 * 9u);
+		let bump = scene_Shading_Bumps() + (index_2 * 3u);
 		let results_2 = texture_Pattern(bump, at);
 		let gradient = results_2.r1;
 		rise = rise + gradient * tables_Bump_Height(bump);
 	}
-	let call_result = vec_Affine_Transposed_2(frame, rise);
+	let call_result = vec_Affine_Transposed(frame, rise);
 	rise = call_result * tables_Frame_Scale(frame);
 	let call_result_2 = dot(rise, (*f).Normal);
 	let call_result_3 = (*f).Normal * (1.0f + call_result_2);
@@ -12287,7 +13112,7 @@ fn texture_paint(m: u32, at: ptr<function, geometry_Attributes>, point: ptr<func
 	let limit = tables_Material_Textures(m);
 	for (var i = 0u; i < limit; i++) {
 		let index = tables_Material_FirstTexture(m) + i;
-		let t = (scene_Shading_Textures() * 4u) + (index * 14u);
+		let t = scene_Shading_Textures() + (index * 4u);
 		var uv = (*at).UV0;
 		if (tables_Texture_Flags(t) & table_SecondUV) != 0u {
 			uv = (*at).UV1;
@@ -12522,15 +13347,16 @@ fn vec_Affine_Point_2(m: u32, p: vec3<f32>) -> vec3<f32> {
 	return call_result + tables_Affine_Origin_2(m);
 }
 
+fn vec_Affine_Point_3(m: u32, p: vec3<f32>) -> vec3<f32> {
+	let call_result = vec_Affine_Vector_4(m, p);
+	return call_result + tables_Affine_Origin_3(m);
+}
+
 fn vec_Affine_Transposed(m: u32, v: vec3<f32>) -> vec3<f32> {
 	return vec3<f32>(dot(tables_Affine_X(m), v), dot(tables_Affine_Y(m), v), dot(tables_Affine_Z(m), v));
 }
 
-fn vec_Affine_Transposed_2(m: u32, v: vec3<f32>) -> vec3<f32> {
-	return vec3<f32>(dot(tables_Affine_X_2(m), v), dot(tables_Affine_Y_2(m), v), dot(tables_Affine_Z_2(m), v));
-}
-
-fn vec_Affine_Transposed_3(v: vec3<f32>) -> vec3<f32> {
+fn vec_Affine_Transposed_2(v: vec3<f32>) -> vec3<f32> {
 	return vec3<f32>(dot(scene_Affine_X(), v), dot(scene_Affine_Y(), v), dot(scene_Affine_Z(), v));
 }
 
@@ -12544,6 +13370,10 @@ fn vec_Affine_Vector_2(m: u32, v: vec3<f32>) -> vec3<f32> {
 
 fn vec_Affine_Vector_3(v: vec3<f32>) -> vec3<f32> {
 	return vec3<f32>(((scene_Affine_X_X() * v.x) + (scene_Affine_Y_X() * v.y)) + (scene_Affine_Z_X() * v.z), ((scene_Affine_X_Y() * v.x) + (scene_Affine_Y_Y() * v.y)) + (scene_Affine_Z_Y() * v.z), ((scene_Affine_X_Z() * v.x) + (scene_Affine_Y_Z() * v.y)) + (scene_Affine_Z_Z() * v.z));
+}
+
+fn vec_Affine_Vector_4(m: u32, v: vec3<f32>) -> vec3<f32> {
+	return vec3<f32>(((tables_Affine_X_X_3(m) * v.x) + (tables_Affine_Y_X_3(m) * v.y)) + (tables_Affine_Z_X_3(m) * v.z), ((tables_Affine_X_Y_3(m) * v.x) + (tables_Affine_Y_Y_3(m) * v.y)) + (tables_Affine_Z_Y_3(m) * v.z), ((tables_Affine_X_Z_3(m) * v.x) + (tables_Affine_Y_Z_3(m) * v.y)) + (tables_Affine_Z_Z_3(m) * v.z));
 }
 
 fn vec_Atan2(y: f32, x: f32) -> f32 {

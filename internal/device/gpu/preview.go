@@ -45,7 +45,7 @@ func (d *Device) preview(ctx context.Context, items uint32) (stats tally.Stats, 
 			return stats, err
 		}
 		count := min(cmp.Or(d.pace, firstTiles), turns-s.first, mostTiles)
-		took, err := d.exchange(d.pipeline, count, bytesAt(s))
+		took, err := d.exchange(d.pipelines, count, bytesAt(s))
 		if err != nil {
 			return stats, err
 		}

@@ -23,7 +23,7 @@ var errTruncated = errors.New("this is more work than the software GPU driver le
 
 // Run computes a batch.
 func (d *Device) Run(ctx context.Context, batch table.Batch, sums []float32) (tally.Stats, error) {
-	if d.pipeline == nil {
+	if d.pipelines == nil {
 		return tally.Stats{}, errors.New("no scene is loaded")
 	}
 	sums, err := tally.SumsFor(batch, d.job.Channels, sums)

@@ -38,13 +38,16 @@ func (c *connection) begin(work any, sumBytes uint64) error {
 		return err
 	}
 	defer c.device.Poll(true, nil)
-	return c.submit(func(encoder *wgpu.CommandEncoder) error {
-		return encoder.ClearBuffer(c.buffers[sumsBinding], 0, sumBytes)
-	})
+	return c.clear(sumsBinding, sumBytes)
 }
 
-// dispatch queues that many workgroups of a pipeline. Every binding must have a buffer.
-func (c *connection) dispatch(pipeline *wgpu.ComputePipeline, groups uint32) (err error) {
+// clear queues the zeroing of the start of a binding's buffer.
+func (c *connection) clear(binding int, size uint64) error {
+	return c.submit(func(encoder *wgpu.CommandEncoder) error { return encoder.ClearBuffer(c.buffers[binding], 0, size) })
+}
+
+// dispatch queues that many workgroups of each pipeline in turn. Every binding must have a buffer.
+func (c *connection) dispatch(pipelines []*wgpu.ComputePipeline, groups uint32) (err error) {
 	if c.group == nil {
 		entries := make([]wgpu.BindGroupEntry, bindingCount)
 		for binding, buffer := range c.buffers {
@@ -57,9 +60,11 @@ func (c *connection) dispatch(pipeline *wgpu.ComputePipeline, groups uint32) (er
 	return c.submit(func(encoder *wgpu.CommandEncoder) error {
 		pass := encoder.BeginComputePass(nil)
 		defer pass.Release()
-		pass.SetPipeline(pipeline)
 		pass.SetBindGroup(0, c.group, nil)
-		pass.DispatchWorkgroups(groups, 1, 1)
+		for _, pipeline := range pipelines {
+			pass.SetPipeline(pipeline)
+			pass.DispatchWorkgroups(groups, 1, 1)
+		}
 		return pass.End()
 	})
 }
@@ -88,14 +93,14 @@ func (c *connection) read(binding int, data []byte) error {
 	return c.readback.Unmap()
 }
 
-// exchange puts state at the start of the entry point's buffer, runs a dispatch and reads state back.
+// exchange puts state at the start of the entry point's buffer, dispatches the pipelines and reads state back.
 // It returns the time that all this took.
-func (c *connection) exchange(pipeline *wgpu.ComputePipeline, groups uint32, state []byte) (time.Duration, error) {
+func (c *connection) exchange(pipelines []*wgpu.ComputePipeline, groups uint32, state []byte) (time.Duration, error) {
 	start := time.Now()
 	if err := c.queue.WriteBuffer(c.buffers[entryBinding], 0, state); err != nil {
 		return 0, err
 	}
-	if err := c.dispatch(pipeline, groups); err != nil {
+	if err := c.dispatch(pipelines, groups); err != nil {
 		return 0, err
 	}
 	err := c.read(entryBinding, state)

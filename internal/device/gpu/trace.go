@@ -4,6 +4,7 @@ package gpu
 
 import (
 	"context"
+	"slices"
 	"unsafe"
 
 	"github.com/tyndall-render/tyndall/internal/device/tally"
@@ -11,42 +12,56 @@ import (
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
 )
 
+// A round is one dispatch of each of a scene's shaders.
+const (
+	// mostRounds bounds the rounds between two looks at the GPU, and so those that are run after the last path has ended.
+	mostRounds = 16
+	// roundSteps bounds the steps of a round that has solvers, for which some paths are waiting.
+	roundSteps = 64
+)
+
 // runLength is how many neighbouring items are dealt from one band.
 const runLength = 64
 
 const counterWords = (unsafe.Sizeof(table.Counters{}) + quadBytes - 1) / quadBytes * 4
 
-// dispatch is the head of trace.wgsl's buffer: what the host asks, and what the slots answer.
+var slotQuads = uint32(len(newImage(&path.Slot{}).header) / 4)
+
+// dispatch is the head of slots.wgsl's buffer: what the host asks, and what the slots answer.
 type dispatch struct {
-	items, slots, steps uint32
-	resume              uint32 // zero in a batch's first dispatch, when the slots hold nothing
-	tickets             uint32 // taken from the queue
-	busy                uint32 // slots left with a path
-	truncated           uint32 // nonzero if the driver cut a loop short
-	band                uint32 // items in a band
-	low, high           [counterWords]uint32
+	items     uint32
+	band      uint32 // items in a band
+	steps     uint32 // at most, in one round
+	truncated uint32 // nonzero if the driver cut a loop short
+	_         [28]uint32
+	tickets   uint32 // taken from the queue
+	finished  uint32 // items
+	low, high [counterWords]uint32
 }
 
-// traceBytes returns the size of that buffer.
+// traceBytes returns the size of that buffer. Its slots start on a cache line, and are interleaved by 32.
 func traceBytes(slots uint32) uint64 {
-	slot := uint64(len(newImage(&path.Path{}).header))*4 + quadBytes
-	return uint64(unsafe.Sizeof(dispatch{})) + uint64(slots)*slot
+	return roundUp(uint64(unsafe.Sizeof(dispatch{})), 128) + uint64(roundUp(slots, 32))*uint64(slotQuads)*quadBytes
 }
 
-// trace dispatches until the queue is empty and every slot idle.
+// trace runs rounds of all the scene's shaders until every item is finished.
 func (d *Device) trace(ctx context.Context, items uint32) (stats tally.Stats, err error) {
-	s := &dispatch{
-		items: items,
-		slots: min(d.tuning.slots, roundUp(items, d.tuning.groupSize)),
-		steps: min(max(d.pace, 1), d.tuning.mostSteps),
-		band:  roundUp(items, bands*runLength) / bands,
+	all := d.tuning.slotsFor(&d.features)
+	slots := min(all, roundUp(items, d.tuning.groupSize))
+	if err := d.clear(entryBinding, traceBytes(slots)); err != nil {
+		return stats, err
 	}
-	for tickets := s.band * bands; s.tickets < tickets || s.busy > 0; s.resume = 1 {
+	longest := d.tuning.mostSteps
+	if hasSolvers(&d.features) {
+		longest = min(longest, roundSteps)
+	}
+	s := &dispatch{items: items, band: roundUp(items, bands*runLength) / bands}
+	for steps, tickets := max(d.pace, 1), s.band*bands; s.finished < items; {
 		if err := ctx.Err(); err != nil {
 			return stats, err
 		}
-		s.tickets, s.busy = min(s.tickets, tickets), 0
-		took, err := d.exchange(d.pipeline, s.slots/d.tuning.groupSize, bytesAt(s))
+		s.steps, s.tickets = min(steps, longest), min(s.tickets, tickets)
+		took, err := d.exchange(slices.Repeat(d.pipelines, int(steps/s.steps)), slots/d.tuning.groupSize, bytesAt(s))
 		if err != nil {
 			return stats, err
 		}
@@ -54,10 +69,10 @@ func (d *Device) trace(ctx context.Context, items uint32) (stats tally.Stats, er
 			return stats, errTruncated
 		}
 		stats.Dispatched(took)
-		s.steps = min(paced(s.steps, took), d.tuning.mostSteps)
+		steps = min(paced(steps, took), mostRounds*longest)
 		// Once the queue is empty slots fall idle, and steps grow cheaper than the next batch will find them.
-		if s.tickets < tickets && s.slots == d.tuning.slots {
-			d.pace = s.steps
+		if s.tickets < tickets && slots == all {
+			d.pace = steps
 		}
 	}
 	stats.CountWide((*table.Counters)(unsafe.Pointer(&s.low)), (*table.Counters)(unsafe.Pointer(&s.high)))

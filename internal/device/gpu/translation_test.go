@@ -7,14 +7,22 @@ import (
 	"math"
 	"testing"
 
+	"github.com/cogentcore/webgpu/wgpu"
+
 	"github.com/tyndall-render/tyndall/internal/device/gpu/testdata/sample"
 	"github.com/tyndall-render/tyndall/internal/kernel/vec"
 	"github.com/tyndall-render/tyndall/internal/wgslgen"
 )
 
 const sampleEntry = `
+struct Slots { quads: array<vec4<u32>> }
+@group(0) @binding(9) var<storage, read_write> dispatch: Slots;
+var<private> own: u32;
+fn slot_quad(quad: u32) -> u32 { return own + 512u * quad; }
+
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+	own = id.x;
 	sample_Run(id.x);
 }
 `
@@ -65,21 +73,21 @@ func TestTranslationAgreesWithGo(t *testing.T) {
 	sc := sampleScene()
 	_, err = d.upload(t.Context(), sc)
 	must(t, err)
-	_, err = d.reserve(entryBinding, "unused", 0)
+	_, err = d.reserve(entryBinding, "slots", 512*8*quadBytes)
 	must(t, err)
 	for _, sc.Features = range []sample.Features{{On: true}, {Off: true}, {}} {
-		pipeline, err := d.compile(source+sampleEntry, sc, &sample.Work{}, sc.Features)
+		pipeline, err := d.compile(shaderText(source+sampleEntry, sc, &sample.Work{}, sc.Features))
 		must(t, err)
 		defer pipeline.Release()
 		for c := range uint32(sample.Cases) {
 			const items = 512
 			work := &sample.Work{Case: c, Sums: make([]float32, items*sample.Outputs)}
 			for item := range uint32(items) {
-				sample.Run(sc, work, item)
+				sample.Run(sc, work, new(sample.Slot), item)
 			}
 			got := make([]float32, len(work.Sums))
 			must(t, d.begin(work, uint64(4*len(got))))
-			must(t, d.dispatch(pipeline, items/64))
+			must(t, d.dispatch([]*wgpu.ComputePipeline{pipeline}, items/64))
 			must(t, d.read(sumsBinding, bytesOf(got)))
 			for i, want := range work.Sums {
 				// WGSL allows exp an error of 3 + 2|x| ulps, which is the most of any function here.

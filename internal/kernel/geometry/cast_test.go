@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/tyndall-render/tyndall/internal/compile/trees"
@@ -79,6 +80,33 @@ func TestWalksFindWhatTryingEveryTriangleFinds(t *testing.T) {
 }
 
 // sameHit allows either of two triangles that meet where the ray does.
+// Each level of this tree holds the next level and then a node with one triangle, so the walk's stack fills.
+func TestWalksReturnFromTheDeepestTree(t *testing.T) {
+	const levels = 2*table.TreeDepth - 1
+	sc := &table.Scene{Features: table.Features{Instances: true}}
+	whole := table.Slabs{High0: 0xffff}
+	node := table.Node{Origin: vec.Splat(-1), Step: vec.Splat(1), X: whole, Y: whole, Z: whole, Instance: table.None}
+	g := &sc.Geometry
+	g.Nodes = slices.Repeat([]table.Node{node}, 2*levels+1)
+	for k := range uint32(levels) {
+		fork := &g.Nodes[max(1, 2*k)-1]
+		fork.Inner, fork.FirstChild = 3, 2*k+1
+		g.Nodes[2*k+2].Filled, g.Nodes[2*k+2].FirstTriangle = 1, k
+		g.Triangles = append(g.Triangles, table.Triangle{Rows: [3]table.Row{
+			{Corners: vec.Splat(float32(k)).Add(vec.V3{Y: 1}), Tag: k}, {Corners: vec.V3{Z: 1}}, {Corners: vec.Splat(1)},
+		}})
+	}
+	for _, walk := range geometry.Walks() {
+		for k := range uint32(levels) {
+			ray := geometry.Ray{Origin: vec.V3{X: float32(k) + 0.25, Y: 0.25}, Direction: vec.V3{Z: 1}, Far: vec.Far}
+			var hit geometry.Hit
+			if walk.Cast(sc, &ray, false, &hit); hit.T != 1 || hit.Triangle != k {
+				t.Errorf("%s, level %d: got %+v", walk.Name, k, hit)
+			}
+		}
+	}
+}
+
 func sameHit(a, b geometry.Hit) bool {
 	if a.Object == table.None || b.Object == table.None {
 		return a.Object == b.Object && a.T == b.T

@@ -53,7 +53,8 @@ func reciprocal(x float32) float32 {
 func walkInGo(sc *table.Scene, root uint32, ray *Ray, anyHit bool, skip *unseen, hit *Hit) {
 	var s sight
 	s.aim(ray.Origin, ray.Direction)
-	var stack [2 * table.TreeDepth]uint32 //wgsl:scratch
+	// A GPU may keep the stack in registers. The half that only instances need is apart, so that other scenes drop it.
+	var stack, deeper [table.TreeDepth]uint32 //wgsl:scratch
 	depth := uint32(0)
 	instance, instanceDepth, leftInstance := uint32(table.None), uint32(0), false
 	worldOctant := s.octant
@@ -85,14 +86,22 @@ func walkInGo(sc *table.Scene, root uint32, ray *Ray, anyHit bool, skip *unseen,
 				leftInstance, s.octant = true, worldOctant
 			}
 			depth--
-			entry = stack[depth]
+			if sc.Features.Instances && depth >= table.TreeDepth {
+				entry = deeper[depth-table.TreeDepth]
+			} else {
+				entry = stack[depth]
+			}
 		}
 		parent := &sc.Geometry.Nodes[entry>>8]
 		slot := vec.TrailingZeros(entry) ^ s.octant
 		index = parent.FirstChild + vec.CountOnes(parent.Inner&(uint32(1)<<slot-1))
 		entry &= entry - 1
 		if entry&0xff != 0 {
-			stack[depth] = entry
+			if sc.Features.Instances && depth >= table.TreeDepth {
+				deeper[depth-table.TreeDepth] = entry
+			} else {
+				stack[depth] = entry
+			}
 			depth++
 		}
 	}
@@ -104,11 +113,12 @@ func (s *sight) crossedSlots(node *table.Node, far float32) uint32 {
 	x, y, z := nearFirst(node.X, s.octant&1), nearFirst(node.Y, s.octant&2), nearFirst(node.Z, s.octant&4)
 	slots := uint32(0)
 	for i := range uint32(4) {
-		shift := 8 * i
-		if overlap(start.Add(step.Mul(bytesAt(x.Low0, y.Low0, z.Low0, shift))), start.Add(step.Mul(bytesAt(x.High0, y.High0, z.High0, shift))), far) {
+		// A byte is masked where it lies, and the step is scaled to make up for its place. That saves the shifts.
+		mask, scaled := uint32(0xff)<<(8*i), step.Scale(vec.FromBits((127-8*i)<<23))
+		if overlap(start.AddProduct(scaled, masked(x.Low0, y.Low0, z.Low0, mask)), start.AddProduct(scaled, masked(x.High0, y.High0, z.High0, mask)), far) {
 			slots |= uint32(1) << i
 		}
-		if overlap(start.Add(step.Mul(bytesAt(x.Low1, y.Low1, z.Low1, shift))), start.Add(step.Mul(bytesAt(x.High1, y.High1, z.High1, shift))), far) {
+		if overlap(start.AddProduct(scaled, masked(x.Low1, y.Low1, z.Low1, mask)), start.AddProduct(scaled, masked(x.High1, y.High1, z.High1, mask)), far) {
 			slots |= uint32(16) << i
 		}
 	}
@@ -122,8 +132,8 @@ func nearFirst(slabs table.Slabs, backward uint32) table.Slabs {
 	return slabs
 }
 
-func bytesAt(x, y, z, shift uint32) vec.V3 {
-	return vec.V3{X: float32(x >> shift & 0xff), Y: float32(y >> shift & 0xff), Z: float32(z >> shift & 0xff)}
+func masked(x, y, z, mask uint32) vec.V3 {
+	return vec.V3{X: float32(x & mask), Y: float32(y & mask), Z: float32(z & mask)}
 }
 
 // overlap reports whether the three intervals from enter to exit and the one from 0 to far share a point.

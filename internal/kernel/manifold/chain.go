@@ -24,11 +24,7 @@ const (
 // meets a light can ask whether it would have been found. Faces that bound no solid do not stop it.
 func Chain(sc *table.Scene, from vec.V3, here *nest.Stack, target Target, root *Root, counters *table.Counters) bool {
 	iorHere := nest.IOR(sc, here)
-	straight, length := target.Point, float32(vec.Far)
-	if !target.Distant {
-		length = target.Point.Sub(from).Length()
-		straight = target.Point.Sub(from).Scale(1 / max(length, tiny))
-	}
+	straight, length := target.seenFrom(from)
 	if length == 0 {
 		return false
 	}
@@ -91,6 +87,21 @@ func Chain(sc *table.Scene, from vec.V3, here *nest.Stack, target Target, root *
 	}
 	counters.NewtonFailures++
 	return false
+}
+
+// MayChain is a quick test that fails only where Chain would.
+func MayChain(sc *table.Scene, from vec.V3, iorHere float32, target Target) bool {
+	straight, length := target.seenFrom(from)
+	return crossings(sc, from, straight, length, iorHere, target) >= 2 || !throughTankWall(sc, from, iorHere, target).IsZero()
+}
+
+// seenFrom returns the direction and the distance of a target.
+func (t Target) seenFrom(from vec.V3) (vec.V3, float32) {
+	if t.Distant {
+		return t.Point, vec.Far
+	}
+	length := t.Point.Sub(from).Length()
+	return t.Point.Sub(from).Scale(1 / max(length, tiny)), length
 }
 
 // crossings guesses, from boxes alone, how many interfaces a line crosses: two for each body that it meets, less one

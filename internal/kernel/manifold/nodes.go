@@ -12,38 +12,47 @@ const (
 	tiny = 1e-30
 )
 
-// admittedEach returns a bit for each branch of a node that may hold a root.
-//
-// The box of a branch's positions gives a box of half vectors. Some multiple of the box of its normals must meet
-// that. Each of the six faces limits the multiple from one side, as slabs limit a ray.
+// admittedEach returns a bit for each branch of a node that may hold a root. It reads them four at a time, as a GPU does best.
 func admittedEach(sc *table.Scene, index uint32, q *query) uint32 {
 	node := &sc.Refractors.Nodes[index]
 	fromReceiver, fromLight := node.Centre.Sub(q.From), node.Centre.Sub(q.Light)
 	mask := uint32(0)
-	for i := range node.Count {
-		x, y, z := node.Positions[i], node.Positions[8+i], node.Positions[16+i]
-		boxLow, boxHigh := lowHalves(x, y, z), highHalves(x, y, z)
-		lightLow, lightHigh := q.Light.Neg(), q.Light.Neg()
-		if !q.Distant {
-			lightLow, lightHigh = directions(boxLow.Add(fromLight), boxHigh.Add(fromLight))
-		}
-		// These directions point at the interface, so they sum to the half vector reversed.
-		low, high := directions(boxLow.Add(fromReceiver), boxHigh.Add(fromReceiver))
-		low = low.Scale(q.IORHere).AddScaled(lightLow, q.IORLight).Sub(vec.Splat(halfSlack))
-		high = high.Scale(q.IORHere).AddScaled(lightHigh, q.IORLight).Add(vec.Splat(halfSlack))
-		if !q.Inward {
-			low, high = high.Neg(), low.Neg()
-		}
-		x, y, z = node.Normals[i], node.Normals[8+i], node.Normals[16+i]
-		overLow, overHigh := lowHalves(x, y, z), highHalves(x, y, z)
-		shortest, longest := limit(q.Shortest, q.Longest, low.X, high.X, overLow.X, overHigh.X)
-		shortest, longest = limit(shortest, longest, low.Y, high.Y, overLow.Y, overHigh.Y)
-		shortest, longest = limit(shortest, longest, low.Z, high.Z, overLow.Z, overHigh.Z)
-		if shortest <= longest {
-			mask |= 1 << i
+	for half := range (node.Count + 3) / 4 {
+		x, y, z := node.Positions[half], node.Positions[2+half], node.Positions[4+half]
+		nx, ny, nz := node.Normals[half], node.Normals[2+half], node.Normals[4+half]
+		for i := range uint32(4) {
+			low, high := halfVectors(q, lowHalves(x[i], y[i], z[i]), highHalves(x[i], y[i], z[i]), fromReceiver, fromLight)
+			if isMultiple(q, low, high, lowHalves(nx[i], ny[i], nz[i]), highHalves(nx[i], ny[i], nz[i])) {
+				mask |= 1 << (4*half + i)
+			}
 		}
 	}
-	return mask
+	return mask & (1<<node.Count - 1)
+}
+
+// halfVectors bounds the half vectors, turned outward, over a box about a point with the given offsets from both ends.
+func halfVectors(q *query, boxLow, boxHigh, fromReceiver, fromLight vec.V3) (vec.V3, vec.V3) {
+	lightLow, lightHigh := q.Light.Neg(), q.Light.Neg()
+	if !q.Distant {
+		lightLow, lightHigh = directions(boxLow.Add(fromLight), boxHigh.Add(fromLight))
+	}
+	// These directions point at the interface, so they sum to the half vector reversed.
+	low, high := directions(boxLow.Add(fromReceiver), boxHigh.Add(fromReceiver))
+	low = low.Scale(q.IORHere).AddScaled(lightLow, q.IORLight).Sub(vec.Splat(halfSlack))
+	high = high.Scale(q.IORHere).AddScaled(lightHigh, q.IORLight).Add(vec.Splat(halfSlack))
+	if !q.Inward {
+		return high.Neg(), low.Neg()
+	}
+	return low, high
+}
+
+// isMultiple reports whether some multiple of a box of normals, given by the reciprocals of its bounds, meets a box of
+// half vectors. Each of the six faces limits the multiple from one side, as slabs limit a ray.
+func isMultiple(q *query, low, high, overLow, overHigh vec.V3) bool {
+	shortest, longest := limit(q.Shortest, q.Longest, low.X, high.X, overLow.X, overHigh.X)
+	shortest, longest = limit(shortest, longest, low.Y, high.Y, overLow.Y, overHigh.Y)
+	shortest, longest = limit(shortest, longest, low.Z, high.Z, overLow.Z, overHigh.Z)
+	return shortest <= longest
 }
 
 func lowHalves(x, y, z uint32) vec.V3 {

@@ -45,8 +45,11 @@ func Search(sc *table.Scene, from, normal vec.V3, iorHere float32, target Target
 		}
 		walk(sc, tree.Root, &q, rng, &kept, counters)
 	}
-	roots[0], roots[1] = kept.Brightest, kept.Drawn
+	if kept.Count > 0 {
+		roots[0] = kept.Brightest
+	}
 	if kept.Count > 1 {
+		roots[1] = kept.Drawn
 		roots[1].Boost *= kept.Rest / brightness(kept.Drawn)
 	}
 	counters.NodesVisited += kept.Nodes
@@ -82,23 +85,27 @@ func walk(sc *table.Scene, root uint32, q *query, rng *random.Stream, kept *harv
 				}
 				stack[depth] = branch<<nodeShift | entry
 				depth++
-			} else {
-				listed[count], listed[count+1] = branch&table.BranchIndex, branch&table.BranchIndex+1
-				count += 1 + branch>>30&1
-				for i := uint32(0); i < depth && kept.Nodes > nodeBudget; i++ {
-					boost *= float32(1 + stack[i]>>strideShift&7)
+			}
+			// All facets up to the next node are listed at once, so that neighbours on a GPU test a node in every turn.
+			for atFacet := true; listing && atFacet; atFacet = branch >= table.BranchFacet {
+				if branch >= table.BranchFacet {
+					listed[count], listed[count+1] = branch&table.BranchIndex, branch&table.BranchIndex+1
+					count += 1 + branch>>30&1
+					for i := uint32(0); i < depth && kept.Nodes > nodeBudget; i++ {
+						boost *= float32(1 + stack[i]>>strideShift&7)
+					}
 				}
+				for depth > 0 && stack[depth-1]&0xff == 0 {
+					depth--
+				}
+				branch = table.None
+				if depth > 0 {
+					entry := stack[depth-1]
+					stack[depth-1] = entry & (entry - 1)
+					branch = sc.Refractors.Nodes[entry>>nodeShift].Branches[vec.TrailingZeros(entry)&7]
+				}
+				listing = depth > placedAt && branch>>30 != table.BranchPlacement>>30 && count+2 <= mostListed && (count == 0 || kept.Nodes < nodeBudget)
 			}
-			for depth > 0 && stack[depth-1]&0xff == 0 {
-				depth--
-			}
-			branch = table.None
-			if depth > 0 {
-				entry := stack[depth-1]
-				stack[depth-1] = entry & (entry - 1)
-				branch = sc.Refractors.Nodes[entry>>nodeShift].Branches[vec.TrailingZeros(entry)&7]
-			}
-			listing = depth > placedAt && branch>>30 != table.BranchPlacement>>30 && count+2 <= mostListed && (count == 0 || kept.Nodes < nodeBudget)
 		}
 		for i := range count {
 			solve(&sc.Refractors.Facets[listed[i]], &sc.Refractors.Placements[placement], q, boost, rng, kept, counters)

@@ -11,21 +11,20 @@ import (
 	"github.com/tyndall-render/tyndall/internal/kernel/vec"
 )
 
-// Bits of vertex.Pending. A vertex tries one distant light, one lamp and one glowing point, and each by every way that could reach it.
+// Bits of vertex.Pending, taken lowest first. A vertex tries one distant light, one lamp and one glowing point, and each
+// by every way that could reach it.
 const (
-	byStraight   = 1
-	bySearch     = 2 // one refraction, or one reflection
-	bySecondRoot = 4
-	byChain      = 8
-	ways         = 15
-	toDistant    = 16
-	toLamp       = 32
-	toGlow       = 64
+	bySearch     = 1 // one refraction, or one reflection
+	byStraight   = 2
+	byFirstRoot  = 4 // of a search or a chain
+	bySecondRoot = 8
+	byChain      = 16
+	knownWays    = byStraight | byFirstRoot | bySecondRoot
+	ways         = 31
+	toDistant    = 32
+	toLamp       = 64
+	toGlow       = 128
 )
-
-// wideLight is the solid angle, in steradians, above which sampled paths find a light through an interface more
-// cheaply than connections do.
-const wideLight = 0.5
 
 // beginVertex sets the vertex up to be connected, with the given chance, and then left.
 func beginVertex(sc *table.Scene, p *Path, chance float32) {
@@ -66,10 +65,10 @@ func resume(p *Path) {
 	}
 }
 
-// connect tries the next pending way to the light, and starts its shadow if it finds a path worth tracing.
-func connect(sc *table.Scene, p *Path, counters *table.Counters) {
+// connect takes the next way to the light, which must be a known one, and starts its shadow if it is worth tracing.
+func connect(sc *table.Scene, p *Path, found *[2]manifold.Root) {
 	var root manifold.Root
-	if findRoot(sc, p, &root, counters) && launch(sc, p, &root) {
+	if takeRoot(sc, p, found, &root) && launch(sc, p, &root) {
 		p.Stage = shadowing
 	} else {
 		resume(p)
@@ -79,12 +78,18 @@ func connect(sc *table.Scene, p *Path, counters *table.Counters) {
 // nextWay returns the lowest pending bit.
 func nextWay(p *Path) uint32 { return p.Vertex.Pending & (0 - p.Vertex.Pending) }
 
+// drawLight draws a point on the next kind of light.
 func drawLight(sc *table.Scene, p *Path) {
-	v := &p.Vertex
-	if sc.Features.Glow && v.Pending == toGlow {
+	if sc.Features.Glow && p.Vertex.Pending == toGlow {
 		drawGlow(sc, p)
-		return
+	} else {
+		drawListed(sc, p)
 	}
+	resume(p)
+}
+
+func drawListed(sc *table.Scene, p *Path) {
+	v := &p.Vertex
 	index, chance, twin := uint32(0), float32(1), uint32(0)
 	if v.Pending&toDistant != 0 {
 		v.Pending &^= toDistant
@@ -136,34 +141,17 @@ func aimAt(sc *table.Scene, p *Path, index uint32, chance float32, purpose uint3
 		v.Pending |= byStraight
 	}
 	if sc.Features.Refraction && mayBend(sc, &v.Light, v.Point.Position) {
-		v.Pending |= bySearch | byChain
+		v.Pending |= bySearch
 		v.Through = isTwoSided(p) && p.Random.Next() < 0.5
 	}
 }
 
 func isTwoSided(p *Path) bool { return p.Vertex.Kind == onSurface && bsdf.Transmits(&p.Vertex.Surface) }
 
-// mayBend reports whether a receiver seeks this point of a light through and off interfaces.
-func mayBend(sc *table.Scene, s *light.Sample, from vec.V3) bool {
-	if sc.Job.Without&table.WithoutBends != 0 || sc.Lights.List[s.Index].IOR == 0 {
-		return false
-	}
-	density := s.Density
-	if !light.IsDistant(sc, s.Index) {
-		offset := s.Point.Sub(from)
-		density *= offset.Dot(offset)
-	}
-	return s.Density == 0 || density*wideLight > 1
-}
-
 // mayGoStraight reports whether a light could be in the same index as a receiver.
 func mayGoStraight(sc *table.Scene, index uint32, inside *nest.Stack) bool {
 	ior := sc.Lights.List[index].IOR
 	return !sc.Features.Solids || ior == 0 || ior == nest.IOR(sc, inside)
-}
-
-func targetOf(sc *table.Scene, s *light.Sample) manifold.Target {
-	return manifold.Target{Point: s.Point, Distant: light.IsDistant(sc, s.Index), IOR: sc.Lights.List[s.Index].IOR}
 }
 
 // toward returns the direction and distance from a point to a light's sample.
@@ -176,68 +164,36 @@ func toward(sc *table.Scene, s *light.Sample, from vec.V3) (vec.V3, float32) {
 	return offset.Scale(1 / distance), distance
 }
 
-// setOut gives the shadow the origin and the solids of a ray that leaves the vertex on a direction's side.
-func setOut(sc *table.Scene, p *Path, direction vec.V3) {
-	p.Shadow.Ray.Origin = p.Vertex.Point.Position
-	if p.Vertex.Kind != inMedium {
-		p.Shadow.Ray.Origin = geometry.Leave(&p.Vertex.Point, direction)
+// setOut returns the origin and the solids of a ray that leaves the vertex on a direction's side.
+func setOut(sc *table.Scene, p *Path, direction vec.V3) (vec.V3, nest.Stack) {
+	if p.Vertex.Kind == inMedium {
+		return p.Vertex.Point.Position, p.Inside
 	}
-	p.Shadow.Inside = p.Inside
+	origin := geometry.Leave(&p.Vertex.Point, direction)
 	if sc.Features.Solids && isThrough(p, direction) {
-		p.Shadow.Inside = p.Vertex.Beyond
+		return origin, p.Vertex.Beyond
 	}
+	return origin, p.Inside
 }
 
-// bendingSide returns the normal of the side from which bent connections set out, or zero if the vertex has no sides.
-func bendingSide(p *Path) vec.V3 {
-	v := &p.Vertex
-	if v.Kind == inMedium || v.Kind == table.OverSphere {
-		return vec.V3{}
-	}
-	if v.Kind == onSurface && (v.Point.Normal.Dot(p.Ray.Direction) > 0) != v.Through {
-		return v.Point.Normal.Neg()
-	}
-	return v.Point.Normal
-}
-
-// findRoot takes the next pending way to the light, and reports whether there is a path along it.
-func findRoot(sc *table.Scene, p *Path, root *manifold.Root, counters *table.Counters) bool {
-	v := &p.Vertex
+// takeRoot sets the shadow out on the next known way, and reports whether light can come along it.
+func takeRoot(sc *table.Scene, p *Path, found *[2]manifold.Root, root *manifold.Root) bool {
+	v, s := &p.Vertex, &p.Shadow
 	way := nextWay(p)
 	v.Pending &^= way
 	if !sc.Features.Refraction || way == byStraight {
 		direction, _ := toward(sc, &v.Light, v.Point.Position)
-		setOut(sc, p, direction)
-		direction, distance := toward(sc, &v.Light, p.Shadow.Ray.Origin)
+		s.Ray.Origin, s.Inside = setOut(sc, p, direction)
+		direction, distance := toward(sc, &v.Light, s.Ray.Origin)
 		*root = manifold.Root{Direction: direction, Leaving: direction, Distance: distance, Spread: 1, Boost: 1}
 		if distance < vec.Far {
 			root.Spread = distance * distance
 		}
-		return mayGoStraight(sc, v.Light.Index, &p.Shadow.Inside)
+		return mayGoStraight(sc, v.Light.Index, &s.Inside)
 	}
-
 	side := bendingSide(p)
-	setOut(sc, p, side)
-	switch way {
-	case bySearch:
-		var roots [2]manifold.Root
-		found := manifold.Search(sc, p.Shadow.Ray.Origin, side, nest.IOR(sc, &p.Shadow.Inside), targetOf(sc, &v.Light), &p.Random, &roots, counters)
-		if found == 0 {
-			return false
-		}
-		*root = roots[0]
-		if found > 1 {
-			v.Second = roots[1]
-			v.Pending |= bySecondRoot
-		}
-	case bySecondRoot:
-		*root = v.Second
-	default:
-		if !manifold.Chain(sc, p.Shadow.Ray.Origin, &p.Shadow.Inside, targetOf(sc, &v.Light), root, counters) {
-			return false
-		}
-		root.Boost = 1
-	}
+	s.Ray.Origin, s.Inside = setOut(sc, p, side)
+	*root = found[way/bySecondRoot]
 	if isTwoSided(p) {
 		root.Boost *= 2
 	}

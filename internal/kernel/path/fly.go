@@ -135,14 +135,16 @@ func fly(sc *table.Scene, work *table.Work, p *Path, counters *table.Counters) {
 			collect(sc, work, p, p.Flight.Weight.Mul(unlistedSky(sc, p)), p.Veiled)
 		}
 	}
+	if sc.Features.Refraction && count > 0 && isChained(p) {
+		p.Vertex.Light = met
+		p.Stage, p.Resume = weighing, p.Stage
+		return
+	}
 	// One loop serves lamps, surfaces and distant lights, so that the GPU holds one copy of the weight.
 	for i := range count {
-		if p.Stage == ending && !meetsDistant(sc, p, i, &met) {
-			continue
+		if p.Stage != ending || meetsDistant(sc, p, i, &met) {
+			collectMet(sc, work, p, &met, rivalSpread(sc, p, &met))
 		}
-		ior := nest.IOR(sc, &p.Inside)
-		weight := meetingWeight(sc, p, &met, counters) / (ior * ior)
-		collect(sc, work, p, p.Flight.Weight.Mul(met.Value).Scale(weight), p.Veiled)
 	}
 }
 

@@ -5,7 +5,7 @@
 // Each stage names its successor:
 //
 //	starting → casting → (gathering → approaching → connecting ⇄ shadowing →) flying
-//	flying → connecting ⇄ shadowing → leaving → casting
+//	flying → (weighing →) connecting ⇄ shadowing → leaving → casting
 //	flying, leaving → ending → starting
 //
 // Colour channels share one path by hero-channel MIS (Miller, Georgiev and Jarosz 2019). Radiance is carried
@@ -16,7 +16,6 @@ import (
 	"github.com/tyndall-render/tyndall/internal/kernel/bsdf"
 	"github.com/tyndall-render/tyndall/internal/kernel/geometry"
 	"github.com/tyndall-render/tyndall/internal/kernel/light"
-	"github.com/tyndall-render/tyndall/internal/kernel/manifold"
 	"github.com/tyndall-render/tyndall/internal/kernel/medium"
 	"github.com/tyndall-render/tyndall/internal/kernel/nest"
 	"github.com/tyndall-render/tyndall/internal/kernel/random"
@@ -25,20 +24,22 @@ import (
 
 const (
 	idle        = 0
-	starting    = 1 // begin the item's next sample
-	casting     = 2 // find the end of the ray
-	gathering   = 3 // draw a scattering point beside the path, on its ray
-	approaching = 4 // attenuate the way to that point
-	connecting  = 5 // find the next way from the vertex to a light
-	shadowing   = 6 // trace one leg of it
-	flying      = 7 // go along the ray, to a scattering, a lamp, a surface or the sky
-	leaving     = 8 // draw the direction in which the path goes on
-	ending      = 9 // add the sample to its sum
+	starting    = 1  // begin the item's next sample
+	casting     = 2  // find the end of the ray
+	gathering   = 3  // draw a scattering point beside the path, on its ray
+	approaching = 4  // attenuate the way to that point
+	connecting  = 5  // find the next way from the vertex to a light
+	shadowing   = 6  // trace one leg of it
+	flying      = 7  // go along the ray, to a scattering, a lamp, a surface or the sky
+	leaving     = 8  // draw the direction in which the path goes on
+	ending      = 9  // add the sample to its sum
+	weighing    = 10 // weigh a light that was met after several refractions, and go on with Path.Resume
 )
 
 // Path is one slot's whole state. The zero value is idle.
 type Path struct {
 	Stage  uint32
+	Resume uint32 // the stage after weighing
 	Item   uint32
 	Sample uint32 // within the item
 
@@ -92,7 +93,6 @@ type vertex struct {
 	Pending uint32 // the kinds of light, and the ways to the current one, that are still to be tried
 	Light   light.Sample
 	Through bool // connections that bend set out from the far side
-	Second  manifold.Root
 }
 
 // How a path has come from its anchor.

@@ -2,95 +2,69 @@ package path
 
 import (
 	"github.com/tyndall-render/tyndall/internal/kernel/group"
+	"github.com/tyndall-render/tyndall/internal/kernel/manifold"
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
 )
 
 const (
-	// mostRounds bounds the shadow legs of one step.
-	mostRounds = 6
-	// stragglers is the share of a group that is not worth another round. They carry on in the next step.
-	stragglers = 0.25
+	// mostLegs bounds the shadow legs of one step.
+	mostLegs = 6
+	// stragglers is the share of a group that is not worth another leg. They carry on in the next step.
+	stragglers = 0.2
 )
 
-// Assign gives an idle slot an item of the batch.
-func Assign(_ *table.Work, p *Path, item uint32) {
-	p.Stage = starting
-	p.Item = item
-	p.Sample = 0
-}
-
-// Busy reports whether the slot's item has samples left.
-func Busy(p *Path) bool { return p.Stage != idle }
-
-// Step advances a path by at most a few shadow legs and one ray. All paths of a group must take it together, even
-// idle ones. The stages stand in the order in which they follow each other, so that most paths take part in each.
-func Step(sc *table.Scene, work *table.Work, p *Path, counters *table.Counters) {
+// Step advances a path by at most a few shadow legs and one ray, and leaves one that waits for a solver as it is.
+// All paths of a group must take it together, even idle ones. The stages stand in the order in which they follow each
+// other, so that most paths take part in each.
+func Step(sc *table.Scene, work *table.Work, p *Path, slot *Slot, counters *table.Counters) {
 	if sc.Features.Survey {
 		if Busy(p) {
 			survey(sc, work, p, counters)
 		}
 		return
 	}
-	illuminate(sc, work, p, counters)
+	illuminate(sc, work, p, &slot.Roots, counters)
 	if p.Stage == leaving {
 		leave(sc, p)
 	}
-	group.Wait()
 	if p.Stage == ending {
 		end(sc, work, p, counters)
 	}
 	if p.Stage == starting {
 		start(sc, work, p, counters)
 	}
-	group.Wait()
 	if p.Stage == casting {
 		cast(sc, p, counters)
 	}
-	group.Wait()
 	if p.Stage == flying {
 		fly(sc, work, p, counters)
 	}
+	// With its first light drawn, the vertex can be searched from before the next step.
+	if sc.Features.Refraction && needsLight(p) {
+		drawLight(sc, p)
+	}
 }
 
-// illuminate works through the connections of a vertex, in rounds of one leg each.
-func illuminate(sc *table.Scene, work *table.Work, p *Path, counters *table.Counters) {
-	held := false
-	for round := range int32(mostRounds) {
-		share := group.Share(p.Stage >= gathering && p.Stage <= shadowing && !held)
-		if share == 0 || round > 0 && share < stragglers {
+// illuminate works through the connections of a vertex, a leg at a time.
+func illuminate(sc *table.Scene, work *table.Work, p *Path, roots *[2]manifold.Root, counters *table.Counters) {
+	for leg := range int32(mostLegs) {
+		share := group.Share(p.Stage >= gathering && p.Stage <= shadowing && NextTask(sc, p) == Stepping)
+		if share == 0 || leg > 0 && share < stragglers {
 			return
 		}
 		if sc.Features.Gathering && p.Stage == gathering {
 			gatherNext(sc, p)
 		}
-		if p.Stage == connecting && p.Vertex.Pending&ways == 0 {
+		if needsLight(p) {
 			drawLight(sc, p)
-			resume(p)
 		}
-		searches := isTimeToSearch(sc, p)
-		held = awaitsSearch(sc, p) && !searches
-		if p.Stage == connecting && p.Vertex.Pending&ways != 0 && !held {
-			connect(sc, p, counters)
+		if p.Stage == connecting && nextWay(p)&knownWays != 0 {
+			connect(sc, p, roots)
 		}
-		group.Wait()
 		if p.Stage == shadowing || sc.Features.Gathering && p.Stage == approaching {
 			traceLeg(sc, work, p, counters)
 		}
 	}
 }
 
-func awaitsSearch(sc *table.Scene, p *Path) bool {
-	return sc.Features.Refraction && p.Stage == connecting && nextWay(p) == bySearch
-}
-
-// isTimeToSearch holds back searches for refracted paths until most of the group has one to make, since a search
-// takes as long as all other stages together.
-func isTimeToSearch(sc *table.Scene, p *Path) bool {
-	if !sc.Features.Refraction {
-		group.Wait()
-		return false
-	}
-	waiting := group.Share(awaitsSearch(sc, p))
-	busy := group.Share(Busy(p))
-	return waiting >= 0.6*busy
-}
+func needsLight(p *Path) bool { return p.Stage == connecting && p.Vertex.Pending&ways == 0 }

@@ -21,48 +21,79 @@ func connectionShare(connected, sampled float32) float32 {
 	return 1 / (1 + ratio*ratio)
 }
 
-// meetingWeight returns the weight of a light that the path has met: 1 less the share of the connection that could have
-// made the same path.
-func meetingWeight(sc *table.Scene, p *Path, met *light.Sample, counters *table.Counters) float32 {
-	a := &p.Anchor
+// collectMet collects a light that the path has met, less the share of the connection that could have made the same
+// path. That has the given Spread, which is 0 if there is no such connection.
+func collectMet(sc *table.Scene, work *table.Work, p *Path, met *light.Sample, spread float32) {
+	weight := float32(1)
+	if spread > 0 {
+		weight -= connectionShare(met.Density*spread, p.Anchor.Density*light.Facing(sc, met, p.Ray.Direction))
+	}
+	ior := nest.IOR(sc, &p.Inside)
+	collect(sc, work, p, p.Flight.Weight.Mul(met.Value).Scale(weight/(ior*ior)), p.Veiled)
+}
+
+// couldDraw reports whether the anchor could have drawn this point of a light, and makes its Density that of doing so.
+func couldDraw(sc *table.Scene, a *anchor, met *light.Sample) bool {
 	if a.Way == unconnected || met.Density == 0 {
-		return 1
+		return false
 	}
 	if !light.IsDistant(sc, met.Index) {
 		met.Density *= light.LampChance(sc, met.Index, a.Origin)
 	}
-	spread := float32(0)
-	if a.Way == straight {
-		if mayGoStraight(sc, met.Index, &a.Inside) {
-			spread = 1
-			if !light.IsDistant(sc, met.Index) {
-				offset := met.Point.Sub(a.Origin)
-				spread = offset.Dot(offset)
-			}
-		}
-	} else if sc.Features.Refraction && met.Density > 0 && mayBend(sc, met, a.Origin) {
-		spread = bentSpread(sc, p, targetOf(sc, met), counters)
-	}
-	return 1 - connectionShare(met.Density*spread, a.Density*light.Facing(sc, met, p.Ray.Direction))
+	return met.Density > 0
 }
 
-// bentSpread returns the Spread of the root that is this very path, or 0 if no solver would have found it.
-func bentSpread(sc *table.Scene, p *Path, target manifold.Target, counters *table.Counters) float32 {
+// couldBendTo reports whether the anchor would have sought this point of a light by way of interfaces.
+func couldBendTo(sc *table.Scene, p *Path, met *light.Sample) bool {
+	return mayBend(sc, met, p.Anchor.Origin) && sc.Lights.List[met.Index].IOR == nest.IOR(sc, &p.Inside)
+}
+
+// rivalSpread returns the Spread of the connection that is this very path, which has bent at most once.
+func rivalSpread(sc *table.Scene, p *Path, met *light.Sample) float32 {
 	a := &p.Anchor
-	if target.IOR != nest.IOR(sc, &p.Inside) {
-		return 0
-	}
-	if a.Way == 1 || a.Way == reflectedOnce {
+	switch {
+	case !couldDraw(sc, a, met):
+	case a.Way == straight:
+		if !mayGoStraight(sc, met.Index, &a.Inside) {
+			return 0
+		}
+		if light.IsDistant(sc, met.Index) {
+			return 1
+		}
+		offset := met.Point.Sub(a.Origin)
+		return offset.Dot(offset)
+	case sc.Features.Refraction && couldBendTo(sc, p, met):
 		ray := geometry.Ray{Origin: a.Origin, Direction: a.Direction}
 		var point geometry.Point
 		geometry.Locate(sc, &ray, &a.Bend, &point)
-		return manifold.SpreadAt(sc, a.Origin, &a.Bend, &point, nest.IOR(sc, &a.Inside), target)
+		return manifold.SpreadAt(sc, a.Origin, &a.Bend, &point, nest.IOR(sc, &a.Inside), targetOf(sc, met))
 	}
+	return 0
+}
+
+func isChained(p *Path) bool { return p.Anchor.Way >= 2 && p.Anchor.Way <= maxBends }
+
+// Weigh ends fly for a path that isChained: it collects the light in Vertex.Light, or the distant ones if it has escaped.
+func Weigh(sc *table.Scene, work *table.Work, s *Slot, counters *table.Counters) {
+	p := &s.Path
+	p.Stage = p.Resume
+	met, count := p.Vertex.Light, uint32(1)
+	if p.Stage == ending {
+		count = sc.Lights.Distant
+	}
+	for i := range count {
+		if p.Stage != ending || meetsDistant(sc, p, i, &met) {
+			collectMet(sc, work, p, &met, chainSpread(sc, p, &met, counters))
+		}
+	}
+}
+
+// chainSpread is rivalSpread for a path that isChained. It asks whether the solver would have found it.
+func chainSpread(sc *table.Scene, p *Path, met *light.Sample, counters *table.Counters) float32 {
+	a := &p.Anchor
 	var root manifold.Root
-	if !manifold.Chain(sc, a.Origin, &a.Inside, target, &root, counters) || root.Bends != a.Way {
-		return 0
-	}
-	if root.Direction.Sub(a.Direction).Length() > sameRoot {
+	found := couldDraw(sc, a, met) && couldBendTo(sc, p, met) && manifold.Chain(sc, a.Origin, &a.Inside, targetOf(sc, met), &root, counters)
+	if !found || root.Bends != a.Way || root.Direction.Sub(a.Direction).Length() > sameRoot {
 		return 0
 	}
 	return root.Spread

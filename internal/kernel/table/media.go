@@ -31,6 +31,7 @@ type Medium struct {
 	Rate     vec.V3
 	Peaked   uint32 // 1 if the phase function exceeds 4/sr within a degree of forward
 	Emission vec.V3 // radiance per metre
+	_        [1]uint32
 }
 
 // The kinds of Lobe.
@@ -51,6 +52,7 @@ type Lobe struct {
 	Scale     float32 // Draine's normalisation, 1/(1 + Alpha (1 + 2 G^2)/3)
 	FirstKnot uint32
 	Knots     uint32
+	_         [1]uint32
 }
 
 // Knot ends a piece of a tabulated lobe. From the knot before it (or from zero) up to S, the lobe is
@@ -106,6 +108,7 @@ type Volume struct {
 	ToWorld vec.Affine // from local space
 
 	Steps, LightSteps uint32 // the preview's midpoints along a view ray and toward a light; 0 leaves it the choice
+	_                 [3]uint32
 }
 
 // Field is a volume's structure. A point of local space lies at Shift + Stretch x point in the field.
@@ -179,4 +182,5 @@ type VolumeBranch struct {
 	Low  vec.V3
 	Axis uint32 // along which its first child comes before its second
 	High vec.V3
+	_    [1]uint32
 }

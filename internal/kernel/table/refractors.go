@@ -39,6 +39,7 @@ type RefractorTree struct {
 	Period float32 // of an ocean's tile, along X and Z; otherwise 0
 	Level  float32 // the mean height of an ocean
 	Middle vec.V2  // X and Z of the middle of its central tile
+	_      [2]uint32
 }
 
 // RefractorBody is a box around refracting solids. A line that meets no body has nothing to bend it.
@@ -67,12 +68,12 @@ type Placement struct {
 }
 
 // RefractorNode bounds up to eight branches in four cache lines. A word of bounds is two floats cut to their upper
-// 16 bits, rounded outward: the low bound in its low half. Branch i has word 8 a + i for axis a.
+// 16 bits, rounded outward: the low bound in its low half. Branch i has word [2 a + i/4][i%4] for axis a.
 type RefractorNode struct {
 	Centre    vec.V3
 	Count     uint32
-	Positions [24]uint32 // relative to Centre
-	Normals   [24]uint32 // the reciprocals of the bounds on the unit, outward shading normal
+	Positions [6][4]uint32 // relative to Centre
+	Normals   [6][4]uint32 // the reciprocals of the bounds on the unit, outward shading normal
 	Branches  [8]uint32
 	Spare     [4]uint32
 }

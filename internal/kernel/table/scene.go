@@ -1,7 +1,8 @@
 // Package table holds the flat, read-only data that the kernel runs on, and nothing that computes.
 //
 // Every element of a slice is made of 4-byte numbers, so the GPU reads Go's own layout. A slice's gpu tag names
-// the storage buffer that it shares with others. Positions are relative to an origin that the compiler picks.
+// the storage buffer that it shares with others. Elements that are read often are padded to a multiple of 16 bytes,
+// which a GPU loads at once. Positions are relative to an origin that the compiler picks.
 package table
 
 // None is the index of nothing.

@@ -87,6 +87,7 @@ type Texture struct {
 	Flags         uint32
 	Slot          uint32
 	Strength      float32 // of a normal map
+	_             [2]uint32
 }
 
 // The kinds of pattern.
@@ -115,16 +116,19 @@ type Mask struct {
 
 	Metallic, Roughness, Specular float32
 	Coat, CoatRoughness, Film     float32
+	_                             [1]uint32
 }
 
 // Bump raises a surface, for shading alone.
 type Bump struct {
 	Pattern Pattern
 	Height  float32
+	_       [3]uint32
 }
 
 // Frame is the space in which an object's patterns lie.
 type Frame struct {
 	FromWorld vec.Affine
 	Scale     float32 // world units in one of the shape's, on average
+	_         [3]uint32
 }

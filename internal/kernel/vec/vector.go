@@ -40,6 +40,11 @@ func (a V3) Div(b V3) V3 { return V3{a.X / b.X, a.Y / b.Y, a.Z / b.Z} }
 //wgsl:expr ($0 * $1)
 func (a V3) Scale(s float32) V3 { return V3{a.X * s, a.Y * s, a.Z * s} }
 
+// AddProduct returns a + b c by components. A GPU does it in one operation, which its compiler will not rearrange.
+//
+//wgsl:expr fma($1, $2, $0)
+func (a V3) AddProduct(b, c V3) V3 { return a.Add(b.Mul(c)) }
+
 // AddScaled returns a + s b.
 //
 //wgsl:expr ($0 + $1 * $2)

@@ -24,6 +24,7 @@ func intrinsics(work *Work, o *output, seed uint32) {
 	o.vector(work, a.Div(b))
 	o.vector(work, a.Scale(s+1))
 	o.vector(work, a.AddScaled(b, s-1))
+	o.vector(work, a.AddProduct(b, a))
 	o.vector(work, a.Neg())
 	o.vector(work, a.Cross(b))
 	o.vector(work, a.Unit())

@@ -22,6 +22,13 @@ type Scene struct {
 	Points   []vec.V3 `gpu:"attributes"`
 }
 
+// Slot is an invocation's own memory. Its fields straddle quads.
+type Slot struct {
+	Flag  bool
+	Even  Even
+	Pairs [3]pair
+}
+
 // Features are constants on the GPU.
 type Features struct{ On, Off bool }
 
@@ -57,6 +64,7 @@ const (
 	Aggregates
 	Memory
 	Specialised
+	Slots
 	Intrinsics
 	Elementary
 	Cases
@@ -90,7 +98,7 @@ func (o *output) vector(work *Work, v vec.V3) {
 }
 
 // Run runs the case on numbers made from item.
-func Run(sc *Scene, work *Work, item uint32) {
+func Run(sc *Scene, work *Work, slot *Slot, item uint32) {
 	o := output{item * Outputs}
 	a, b := random.Hash(item+1), random.Hash(item+1000)
 	switch work.Case {
@@ -108,6 +116,8 @@ func Run(sc *Scene, work *Work, item uint32) {
 		memory(sc, work, &o, a)
 	case Specialised:
 		specialised(sc, work, &o, a)
+	case Slots:
+		slots(sc, work, slot, &o, a)
 	case Intrinsics:
 		intrinsics(work, &o, a)
 	case Elementary:

@@ -41,6 +41,20 @@ func memory(sc *Scene, work *Work, o *output, a uint32) {
 	o.word(work, walker.List[1])
 }
 
+func slots(sc *Scene, work *Work, slot *Slot, o *output, a uint32) {
+	*slot = Slot{Flag: a&1 == 0, Even: sc.Evens[a%uint32(len(sc.Evens))]}
+	slot.Pairs[a%3] = pair{a, 7}
+	slot.Pairs[a%3].swap()
+	slot.Even.Odd.List[a>>2%3] += bump(&slot.Even.ID) + slot.Pairs[1].second
+	slot.Even.Frame.X, slot.Even.Frame.Y = slot.Even.Frame.Y, slot.Even.Frame.X.Neg()
+	copied := *slot
+	slot.Flag = !slot.Flag
+	o.truth(work, slot.Flag != copied.Flag && copied.Flag)
+	o.word(work, oddSum(&slot.Even.Odd, a>>4%3)+copied.Even.ID)
+	o.word(work, copied.Pairs[a>>8%3].first-slot.Pairs[2].second)
+	o.vector(work, slot.Even.Frame.Point(copied.Even.Odd.Point))
+}
+
 func onlyWithOn(sc *Scene, x *uint32) uint32 {
 	if !sc.Features.On {
 		return 7

@@ -1,0 +1,52 @@
+// What the shaders of the path tracer share. The host declares slot_quads.
+
+// Dispatch mirrors the Go type of the same name, and is followed by the slots.
+struct Dispatch {
+	items: u32,
+	band: u32,
+	steps: u32,
+	truncated: atomic<u32>,
+	// The words above are read often and those below written often, so they keep to different cache lines.
+	@align(128) tickets: atomic<u32>,
+	finished: atomic<u32>,
+	low: array<atomic<u32>, table_Counters_words>,
+	high: array<atomic<u32>, table_Counters_words>,
+	@align(128) quads: array<vec4<u32>>,
+}
+
+@group(0) @binding(9) var<storage, read_write> dispatch: Dispatch;
+
+// Each 32 slots are interleaved quad by quad, so that neighbouring lanes read neighbouring memory.
+var<private> slot_start: u32;
+
+fn enter_slot(slot: u32) {
+	slot_start = slot / 32u * (32u * slot_quads) + slot % 32u;
+}
+
+fn slot_quad(quad: u32) -> u32 {
+	return slot_start + 32u * quad;
+}
+
+var<workgroup> group_counters: array<atomic<u32>, table_Counters_words>;
+
+// report adds up a workgroup's counters, and then adds them to the batch's. All lanes must call it.
+fn report(lane: u32, counters: table_Counters) {
+	var words = table_Counters_pack(counters);
+	for (var i = 0u; i < table_Counters_words; i++) {
+		if words[i] != 0u {
+			atomicAdd(&group_counters[i], words[i]);
+		}
+	}
+	workgroupBarrier();
+	if lane < table_Counters_words {
+		let count = atomicLoad(&group_counters[lane]);
+		if count != 0u {
+			if atomicAdd(&dispatch.low[lane], count) > ~count {
+				atomicAdd(&dispatch.high[lane], 1u);
+			}
+		}
+	}
+	if !loops_run(dispatch.band) {
+		atomicStore(&dispatch.truncated, 1u);
+	}
+}

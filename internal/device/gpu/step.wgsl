@@ -1,0 +1,44 @@
+// Each invocation loads the path in its slot, steps it until most of the group wait for solvers, and saves it.
+// One that finishes an item takes the next from a shared queue. The host declares group_size, bands and run_length.
+
+// item_for deals out runs of items from all bands in turn. The result may lie past the last item.
+fn item_for(ticket: u32) -> u32 {
+	let run = ticket / run_length;
+	return (run % bands) * dispatch.band + (run / bands) * run_length + ticket % run_length;
+}
+
+@compute @workgroup_size(group_size)
+fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+	enter_slot(id.x);
+	var path: path_Path;
+	path_Load(&path);
+	var counters: table_Counters;
+	var finished = 0u;
+	var drained = false;
+	let steps = dispatch.steps;
+	for (var i = 0u; i < steps; i++) {
+		if !drained && !path_Busy(&path) {
+			let ticket = atomicAdd(&dispatch.tickets, 1u);
+			drained = ticket >= dispatch.band * bands;
+			if !drained && item_for(ticket) < dispatch.items {
+				path_Assign(&path, item_for(ticket));
+			}
+		}
+		let busy = group_share(!drained);
+		var held = 0.0f;
+		if feature_Refraction {
+			held = group_share(path_NextTask(&path) != stepping);
+		}
+		if held >= 0.7f * busy {
+			break;
+		}
+		let was_busy = path_Busy(&path);
+		path_Step(&path, &counters);
+		finished += u32(was_busy && !path_Busy(&path));
+	}
+	path_Save(&path);
+	if finished != 0u {
+		atomicAdd(&dispatch.finished, finished);
+	}
+	report(lane, counters);
+}
