@@ -119,7 +119,7 @@ func (r *runner) review(spans []span) (changed bool) {
 func (r *runner) sweep(ctx context.Context, done, limit uint32, spans []span) (late bool, err error) {
 	chunk := func(done uint32) uint32 { return chunkAt(r.First+done, done, r.Samples-done, r.Chunk) }
 	batch := table.Batch{Seed: r.Seed, FirstSample: r.First + done, Samples: chunk(done), Chunks: 1}
-	items := func() int { return r.pace.items(r.device.Items(), r.film.Channels, batch.Samples, r.deadlineAt(done)) }
+	items := func() int { return r.pace.items(r.device.Items(), r.film.Channels, batch.Samples, r.Deadline) }
 
 	widest := slices.MaxFunc(spans, func(a, b span) int { return (a.end - a.first) - (b.end - b.first) })
 	fitting := uint32(items() / (widest.end - widest.first))
@@ -129,7 +129,7 @@ func (r *runner) sweep(ctx context.Context, done, limit uint32, spans []span) (l
 
 	for _, s := range spans {
 		for s.first < s.end {
-			if deadline := r.deadlineAt(done); !deadline.IsZero() && time.Now().After(deadline) {
+			if done > 0 && !r.Deadline.IsZero() && time.Now().After(r.Deadline) {
 				return true, nil
 			}
 			// Equal pieces, so that no small remainder leaves the device idle.
@@ -143,13 +143,6 @@ func (r *runner) sweep(ctx context.Context, done, limit uint32, spans []span) (l
 		}
 	}
 	return false, nil
-}
-
-func (r *runner) deadlineAt(done uint32) time.Time {
-	if done == 0 {
-		return time.Time{}
-	}
-	return r.Deadline
 }
 
 func (r *runner) run(ctx context.Context, batch table.Batch) error {

@@ -143,6 +143,16 @@ func TestMissedDeadlineStillGivesEveryTargetASample(t *testing.T) {
 	}
 }
 
+func TestADeadlineMakesTheFirstBatchSmall(t *testing.T) {
+	d := &dice{items: 1600}
+	if err := Run(t.Context(), d, newFilm(100), Plan{Samples: 8, Deadline: time.Now().Add(time.Hour)}); err != nil {
+		t.Fatal(err)
+	}
+	if first := d.batches[0]; first.Targets*first.Chunks != 100 {
+		t.Errorf("the first batch is %+v, want a sixteenth of the device's 1600 items", first)
+	}
+}
+
 func TestLargeDeviceGetsFewBatches(t *testing.T) {
 	d := &dice{items: 1 << 20}
 	if err := Run(t.Context(), d, newFilm(100), Plan{Samples: 1024}); err != nil {

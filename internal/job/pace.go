@@ -21,6 +21,8 @@ func (p pace) items(filling, channels int, samples uint32, deadline time.Time) i
 		if !deadline.IsZero() {
 			items = min(items, max(time.Until(deadline).Seconds()/2/perItem, float64(filling)/16))
 		}
+	} else if !deadline.IsZero() {
+		items /= 16 // nothing is known yet of how long a full batch would take
 	}
 	return max(1, min(int(items), batchSums/channels))
 }

@@ -24,5 +24,9 @@ func Each(ctx context.Context, threads, count int, work func(thread, i int)) err
 
 // Spans cuts the numbers below count into spans of one size, but for the last, and calls work on them all.
 func Spans(threads, count, size int, work func(first, end int)) {
+	if count <= size {
+		work(0, count)
+		return
+	}
 	_ = Each(context.Background(), threads, (count+size-1)/size, func(_, i int) { work(i*size, min(count, (i+1)*size)) })
 }

@@ -29,18 +29,19 @@ type Device struct {
 
 // tuning is how a kind of adapter is kept busy.
 type tuning struct {
-	groupSize  uint32 // lanes that step together, or the pixels in a tile of the preview
+	groupSize  uint32 // lanes that step together
 	solverSize uint32 // lanes that solve for the paths of such a group
 	slots      uint32 // paths in flight
 	// solverSlots replaces slots where there are solvers. Only some paths need one, and its dispatch waits for the slowest.
 	solverSlots uint32
 	mostSteps   uint32 // in one dispatch
+	tileSize    uint32 // pixels in a workgroup of the preview
 }
 
 var (
 	// One group fills a multiprocessor, so that all its lanes want the same code. A larger one leaves each too few registers.
-	hardwareTuning = tuning{groupSize: 384, solverSize: 128, slots: 384 * 384, solverSlots: 384 * 1024, mostSteps: 4096}
-	softwareTuning = tuning{groupSize: 16, solverSize: 16, slots: 1 << 10, solverSlots: 1 << 10, mostSteps: 16}
+	hardwareTuning = tuning{groupSize: 384, solverSize: 128, slots: 384 * 384, solverSlots: 384 * 1024, mostSteps: 4096, tileSize: 512}
+	softwareTuning = tuning{groupSize: 16, solverSize: 16, slots: 1 << 10, solverSlots: 1 << 10, mostSteps: 16, tileSize: 16}
 )
 
 func (t *tuning) slotsFor(features *table.Features) uint32 {
@@ -58,9 +59,11 @@ func newDevice(adapter *wgpu.Adapter) (*Device, error) {
 	if d.adapter.Software {
 		d.tuning = softwareTuning
 	}
-	for d.tuning.groupSize > adapter.GetLimits().Limits.MaxComputeWorkgroupSizeX {
+	widest := adapter.GetLimits().Limits.MaxComputeWorkgroupSizeX
+	for d.tuning.groupSize > widest {
 		d.tuning.groupSize /= 2
 	}
+	d.tuning.tileSize = min(d.tuning.tileSize, widest)
 	var err error
 	if d.connection, err = connect(adapter); err != nil {
 		return nil, fmt.Errorf("%s cannot be opened: %w", d.adapter.Name, err)
@@ -75,7 +78,7 @@ func newDevice(adapter *wgpu.Adapter) (*Device, error) {
 func (d *Device) Name() string { return d.adapter.Name }
 
 // Items returns the size of a batch that keeps the GPU busy.
-func (d *Device) Items() int { return int(d.tuning.slotsFor(&d.features)) * itemsPerSlot }
+func (d *Device) Items() int { return int(d.tuning.slots) * itemsPerSlot }
 
 // Load uploads what has changed, and compiles shaders for the scene's features if it has not met them before.
 // After an error there is no scene.

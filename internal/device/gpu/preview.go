@@ -37,7 +37,7 @@ func previewEffort(sc *table.Scene) uint64 {
 // preview runs the real-time model once for each item. It has no state to save, so a dispatch is bounded by its tiles.
 func (d *Device) preview(ctx context.Context, items uint32) (stats tally.Stats, err error) {
 	width := max(d.job.Camera.Width, tileWidth)
-	strip := width * (d.tuning.groupSize / tileWidth) // the items in a row of tiles
+	strip := width * (d.tuning.tileSize / tileWidth) // the items in a row of tiles
 	tiles := roundUp(width, tileWidth) / tileWidth * (roundUp(items, strip) / strip)
 	s := &tileDispatch{items: items, width: width, band: roundUp(tiles, bands) / bands}
 	for turns := s.band * bands; s.first < turns; {

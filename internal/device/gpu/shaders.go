@@ -39,12 +39,13 @@ func hasSolvers(features *table.Features) bool {
 
 // entryPoints returns the source of each shader that a scene needs, less the kernel, in the order of a round.
 func (t *tuning) entryPoints(features *table.Features) []string {
-	grouped := constant("group_size", t.groupSize) + constant("bands", bands) + groupSource
+	grouped := constant("bands", bands) + groupSource
 	if features.Preview {
-		return []string{grouped + constant("tile_width", tileWidth) + previewSource}
+		return []string{constant("group_size", t.tileSize) + constant("tile_width", tileWidth) + grouped + previewSource}
 	}
 	slots := constant("slot_quads", slotQuads) + slotsSource
-	sources := []string{grouped + slots + constant("run_length", runLength) + constant("stepping", path.Stepping) + stepSource}
+	stepping := constant("group_size", t.groupSize) + constant("run_length", runLength) + constant("stepping", path.Stepping)
+	sources := []string{stepping + grouped + slots + stepSource}
 	for task, solver := range solvers {
 		if solver != "" && hasSolvers(features) {
 			solve := "fn solve(counters: ptr<function, table_Counters>) {\n\tpath_" + solver + "(counters);\n}\n"

@@ -4,9 +4,12 @@ package gpu
 
 import (
 	"fmt"
+	"runtime"
 	"time"
 
 	"github.com/cogentcore/webgpu/wgpu"
+
+	"github.com/tyndall-render/tyndall/internal/parallel"
 )
 
 // submit queues what record encodes.
@@ -89,7 +92,8 @@ func (c *connection) read(binding int, data []byte) error {
 	if status != wgpu.BufferMapAsyncStatusSuccess {
 		return fmt.Errorf("the GPU stopped answering (%v)", status)
 	}
-	copy(data, c.readback.GetMappedRange(0, uint(size)))
+	mapped := c.readback.GetMappedRange(0, uint(size))
+	parallel.Spans(runtime.GOMAXPROCS(0), len(data), 2<<20, func(first, end int) { copy(data[first:end], mapped[first:end]) })
 	return c.readback.Unmap()
 }
 
