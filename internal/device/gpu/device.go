@@ -44,11 +44,11 @@ var (
 	softwareTuning = tuning{groupSize: 16, solverSize: 16, slots: 1 << 10, solverSlots: 1 << 10, mostSteps: 16, tileSize: 16}
 )
 
-func (t *tuning) slotsFor(features *table.Features) uint32 {
+func (t *tuning) slotsFor(features *table.Features) *uint32 {
 	if hasSolvers(features) {
-		return t.solverSlots
+		return &t.solverSlots
 	}
-	return t.slots
+	return &t.slots
 }
 
 // itemsPerSlot sizes a batch so that its tail, when slots fall idle, is a small part of it.
@@ -67,9 +67,6 @@ func newDevice(adapter *wgpu.Adapter) (*Device, error) {
 	var err error
 	if d.connection, err = connect(adapter); err != nil {
 		return nil, fmt.Errorf("%s cannot be opened: %w", d.adapter.Name, err)
-	}
-	for traceBytes(d.tuning.solverSlots) > d.limit {
-		d.tuning.solverSlots /= 2
 	}
 	return d, nil
 }
@@ -92,6 +89,9 @@ func (d *Device) Load(ctx context.Context, sc *table.Scene) error {
 	if err != nil {
 		return err
 	}
+	if err := d.reserveSlots(&sc.Features); err != nil {
+		return err
+	}
 	pipelines := d.compiled[sc.Features]
 	if pipelines == nil {
 		if pipelines, err = d.build(sc); err != nil {
@@ -106,6 +106,20 @@ func (d *Device) Load(ctx context.Context, sc *table.Scene) error {
 	}
 	d.pipelines, d.features, d.job, d.effort = pipelines, sc.Features, sc.Job, effort
 	return nil
+}
+
+// reserveSlots makes room for the paths in flight, and settles for fewer of them if the GPU has too little memory.
+func (d *Device) reserveSlots(features *table.Features) error {
+	if features.Preview {
+		_, err := d.reserve(entryBinding, "tiles", traceBytes(d.tuning.groupSize))
+		return err
+	}
+	for slots := d.tuning.slotsFor(features); ; *slots /= 2 {
+		_, err := d.reserve(entryBinding, "paths", traceBytes(*slots))
+		if _, tooLarge := errors.AsType[*TooLargeError](err); !tooLarge || *slots%(2*d.tuning.groupSize) != 0 {
+			return err
+		}
+	}
 }
 
 // Close frees the GPU's memory.

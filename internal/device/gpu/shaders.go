@@ -7,7 +7,6 @@ import (
 	_ "embed"
 	"fmt"
 	"sync"
-	"unsafe"
 
 	"github.com/cogentcore/webgpu/wgpu"
 
@@ -60,14 +59,6 @@ func constant(name string, value uint32) string { return fmt.Sprintf("const %s =
 
 // build compiles a scene's shaders side by side, and dispatches them with nothing to do: some drivers finish compiling then.
 func (d *Device) build(sc *table.Scene) ([]*wgpu.ComputePipeline, error) {
-	size, idle := traceBytes(d.tuning.slotsFor(&sc.Features)), traceBytes(d.tuning.groupSize)
-	if sc.Features.Preview {
-		size = uint64(unsafe.Sizeof(tileDispatch{}))
-		idle = size
-	}
-	if _, err := d.reserve(entryBinding, "paths", size); err != nil {
-		return nil, err
-	}
 	if err := d.begin(&table.Work{}, quadBytes); err != nil {
 		return nil, err
 	}
@@ -84,12 +75,14 @@ func (d *Device) build(sc *table.Scene) ([]*wgpu.ComputePipeline, error) {
 	}
 	compiling.Wait()
 	err := cmp.Or(failures...)
-	if err == nil {
-		_, err = d.exchange(pipelines, 1, make([]byte, idle))
+	if err != nil {
+		err = fmt.Errorf("%s cannot compile the kernel: %w", d.adapter.Name, err)
+	} else {
+		_, err = d.exchange(pipelines, 1, make([]byte, traceBytes(d.tuning.groupSize)))
 	}
 	if err != nil {
 		release(pipelines)
-		return nil, fmt.Errorf("%s cannot compile the kernel: %w", d.adapter.Name, err)
+		return nil, err
 	}
 	return pipelines, nil
 }

@@ -46,7 +46,7 @@ func traceBytes(slots uint32) uint64 {
 
 // trace runs rounds of all the scene's shaders until every item is finished.
 func (d *Device) trace(ctx context.Context, items uint32) (stats tally.Stats, err error) {
-	all := d.tuning.slotsFor(&d.features)
+	all := *d.tuning.slotsFor(&d.features)
 	slots := min(all, roundUp(items, d.tuning.groupSize))
 	if err := d.clear(entryBinding, traceBytes(slots)); err != nil {
 		return stats, err
@@ -61,7 +61,8 @@ func (d *Device) trace(ctx context.Context, items uint32) (stats tally.Stats, er
 			return stats, err
 		}
 		s.steps, s.tickets = min(steps, longest), min(s.tickets, tickets)
-		took, err := d.exchange(slices.Repeat(d.pipelines, int(steps/s.steps)), slots/d.tuning.groupSize, bytesAt(s))
+		rounds := steps / s.steps
+		took, err := d.exchange(slices.Repeat(d.pipelines, int(rounds)), slots/d.tuning.groupSize, bytesAt(s))
 		if err != nil {
 			return stats, err
 		}
@@ -69,7 +70,7 @@ func (d *Device) trace(ctx context.Context, items uint32) (stats tally.Stats, er
 			return stats, errTruncated
 		}
 		stats.Dispatched(took)
-		steps = min(paced(steps, took), mostRounds*longest)
+		steps = min(paced(rounds*s.steps, took), mostRounds*longest)
 		// Once the queue is empty slots fall idle, and steps grow cheaper than the next batch will find them.
 		if s.tickets < tickets && slots == all {
 			d.pace = steps

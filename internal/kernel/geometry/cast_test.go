@@ -79,7 +79,6 @@ func TestWalksFindWhatTryingEveryTriangleFinds(t *testing.T) {
 	}
 }
 
-// sameHit allows either of two triangles that meet where the ray does.
 // Each level of this tree holds the next level and then a node with one triangle, so the walk's stack fills.
 func TestWalksReturnFromTheDeepestTree(t *testing.T) {
 	const levels = 2*table.TreeDepth - 1
@@ -107,6 +106,7 @@ func TestWalksReturnFromTheDeepestTree(t *testing.T) {
 	}
 }
 
+// sameHit allows either of two triangles that meet where the ray does.
 func sameHit(a, b geometry.Hit) bool {
 	if a.Object == table.None || b.Object == table.None {
 		return a.Object == b.Object && a.T == b.T

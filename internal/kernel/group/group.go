@@ -1,7 +1,7 @@
 // Package group keeps the paths of a GPU's workgroup in step. On the CPU a group is one path.
 //
 // The kernel is larger than a GPU's instruction cache, so lanes that drift apart each wait for their own code to be
-// fetched. Lanes that run one stage together share that wait, and are several times faster.
+// fetched. Lanes that run one stage together share that wait, and are faster.
 //
 // Every path of a group, idle or not, must make the same calls in the same order. None of them changes a result.
 package group
