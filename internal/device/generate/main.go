@@ -19,7 +19,7 @@ func translate(root string) (string, error) {
 		Root:   root,
 		Module: "github.com/tyndall-render/tyndall",
 		Entries: []string{
-			kernel + "path.Busy", kernel + "path.NextTask", kernel + "path.Assign", kernel + "path.Load", kernel + "path.Save",
+			kernel + "path.Busy", kernel + "path.Assign", kernel + "path.Load", kernel + "path.Save",
 			kernel + "path.Step", kernel + "path.Awaited", kernel + "path.Weigh", kernel + "path.Search", kernel + "path.Chain",
 			kernel + "preview.Pixel",
 		},

@@ -75,7 +75,7 @@ func newDevice(adapter *wgpu.Adapter) (*Device, error) {
 func (d *Device) Name() string { return d.adapter.Name }
 
 // Items returns the size of a batch that keeps the GPU busy.
-func (d *Device) Items() int { return int(d.tuning.slots) * itemsPerSlot }
+func (d *Device) Items() int { return int(*d.tuning.slotsFor(&d.features)) * itemsPerSlot }
 
 // Load uploads what has changed, and compiles shaders for the scene's features if it has not met them before.
 // After an error there is no scene.

@@ -5796,7 +5796,7 @@ fn path_Assign(p: ptr<function, path_Path>, item: u32) {
 }
 
 fn path_Awaited() -> u32 {
-	return path_NextTask_2();
+	return path_nextTask_2();
 }
 
 fn path_Busy(p: ptr<function, path_Path>) -> bool {
@@ -5826,58 +5826,6 @@ fn path_Load(p: ptr<function, path_Path>) {
 	if path_Busy_2() {
 		*p = slot_Path();
 	}
-}
-
-fn path_NextTask(p: ptr<function, path_Path>) -> u32 {
-	if !feature_Refraction {
-	} else if (*p).Stage == path_weighing {
-		return path_Weighing;
-	} else {
-		var logical_and = false;
-		if (*p).Stage == path_connecting {
-			let call_result = path_nextWay(p);
-			logical_and = call_result == path_bySearch;
-		}
-		if logical_and {
-			return path_Searching;
-		} else {
-			var logical_and_2 = false;
-			if (*p).Stage == path_connecting {
-				let call_result_2 = path_nextWay(p);
-				logical_and_2 = call_result_2 == path_byChain;
-			}
-			if logical_and_2 {
-				return path_Chaining;
-			}
-		}
-	}
-	return path_Stepping;
-}
-
-fn path_NextTask_2() -> u32 {
-	if !feature_Refraction {
-	} else if slot_Path_Stage() == path_weighing {
-		return path_Weighing;
-	} else {
-		var logical_and = false;
-		if slot_Path_Stage() == path_connecting {
-			let call_result = path_nextWay_2();
-			logical_and = call_result == path_bySearch;
-		}
-		if logical_and {
-			return path_Searching;
-		} else {
-			var logical_and_2 = false;
-			if slot_Path_Stage() == path_connecting {
-				let call_result_2 = path_nextWay_2();
-				logical_and_2 = call_result_2 == path_byChain;
-			}
-			if logical_and_2 {
-				return path_Chaining;
-			}
-		}
-	}
-	return path_Stepping;
 }
 
 struct path_Path {
@@ -5941,36 +5889,35 @@ fn path_Search(counters: ptr<function, table_Counters>) {
 
 const path_Searching = 2u;
 
-fn path_Step(p: ptr<function, path_Path>, counters: ptr<function, table_Counters>) {
+fn path_Step(p: ptr<function, path_Path>, counters: ptr<function, table_Counters>) -> bool {
 	if feature_Survey {
 		if path_Busy(p) {
 			path_survey(p, counters);
 		}
-		return;
+		return false;
 	}
-	path_illuminate(p, counters);
+	if path_illuminate(p, counters) {
+		return true;
+	}
 	if (*p).Stage == path_leaving {
 		path_leave(p);
 	}
+	workgroupBarrier();
 	if (*p).Stage == path_ending {
 		path_end(p, counters);
 	}
 	if (*p).Stage == path_starting {
 		path_start(p, counters);
 	}
+	workgroupBarrier();
 	if (*p).Stage == path_casting {
 		path_cast(p, counters);
 	}
+	workgroupBarrier();
 	if (*p).Stage == path_flying {
 		path_fly(p, counters);
 	}
-	var logical_and = false;
-	if feature_Refraction {
-		logical_and = path_needsLight(p);
-	}
-	if logical_and {
-		path_drawLight(p);
-	}
+	return false;
 }
 
 const path_Stepping = 0u;
@@ -6648,10 +6595,9 @@ fn path_drawListed(p: ptr<function, path_Path>) {
 		logical_and = ((*p).Gather.Kinds & select(path_toDistant << count, 0u, count > 31u)) != 0u;
 	}
 	if logical_and {
-		let call_result_5 = path_gatherDensity(p, index, (*p).Flight.T);
-		let call_result_6 = path_gatheredShare(p, call_result_5, (*p).Flight.T);
-		let call_result_7 = (*p).Vertex.Light.Value * (1.0f - call_result_6);
-		(*p).Vertex.Light.Value = call_result_7;
+		let call_result_5 = path_flownShare(p, index);
+		let call_result_6 = (*p).Vertex.Light.Value * call_result_5;
+		(*p).Vertex.Light.Value = call_result_6;
 	}
 }
 
@@ -6689,6 +6635,18 @@ const path_endlessFog = 30.0f;
 const path_faint = 0.05f;
 
 const path_flatAfter = 32u;
+
+fn path_flownShare(p: ptr<function, path_Path>, index: u32) -> f32 {
+	var scattering = vec3<f32>();
+	if feature_Varying || feature_Mixed {
+		let results = medium_Coefficients((*p).Vertex.Point.Position, nest_Stack_Top((*p).Inside));
+		scattering = results.r0;
+	}
+	let call_result = path_gatherDensity(p, index, (*p).Flight.T);
+	let call_result_2 = vec_V3_Mean(scattering);
+	let call_result_3 = path_gatheredShare(p, call_result, (*p).Flight.T, call_result_2);
+	return 1.0f - call_result_3;
+}
 
 fn path_fly(p: ptr<function, path_Path>, counters: ptr<function, table_Counters>) {
 	var lamp = light_Meeting((*p).Hit.T, table_None);
@@ -6891,20 +6849,19 @@ fn path_gatherNext(p: ptr<function, path_Path>) {
 	(*p).Shadow = path_shadow((*p).Ray, (*p).Inside, vec3<f32>(), 0u, false, table_None);
 	(*p).Shadow.Ray.Far = t;
 	let call_result_11 = (*p).Flight.Weight * scattering;
-	let call_result_12 = path_gatheredShare(p, density, t);
-	let call_result_13 = call_result_11 * ((call_result_12 * usual) / (chance * density));
-	(*p).Shadow.Value = call_result_13;
+	let call_result_12 = vec_V3_Mean(scattering);
+	let call_result_13 = path_gatheredShare(p, density, t, call_result_12);
+	let call_result_14 = call_result_11 * ((call_result_13 * usual) / (chance * density));
+	(*p).Shadow.Value = call_result_14;
 	(*p).Stage = path_approaching;
 }
 
-fn path_gatheredShare(p: ptr<function, path_Path>, density: f32, t: f32) -> f32 {
-	var rate = (*p).Gather.Scattering;
-	if feature_Varying || feature_Mixed {
-		let results = medium_Coefficients((*p).Ray.Origin + (*p).Ray.Direction * t, nest_Stack_Top((*p).Inside));
-		let scattering = results.r0;
-		rate = vec_V3_Mean(scattering);
+fn path_gatheredShare(p: ptr<function, path_Path>, density: f32, t: f32, scattering_given: f32) -> f32 {
+	var scattering = scattering_given;
+	if (!feature_Varying) && (!feature_Mixed) {
+		scattering = (*p).Gather.Scattering;
 	}
-	return path_connectionShare(density, rate * exp((-min(rate, (*p).Gather.Rate)) * max(0.0f, t - (*p).Gather.From)));
+	return path_connectionShare(density, scattering * exp((-min(scattering, (*p).Gather.Rate)) * max(0.0f, t - (*p).Gather.From)));
 }
 
 const path_gathering = 3u;
@@ -6967,35 +6924,44 @@ const path_highestFloor = 0.5f;
 
 const path_idle = 0u;
 
-fn path_illuminate(p: ptr<function, path_Path>, counters: ptr<function, table_Counters>) {
+fn path_illuminate(p: ptr<function, path_Path>, counters: ptr<function, table_Counters>) -> bool {
 	for (var leg = 0i; leg < 6i; leg++) {
 		var logical_and = false;
 		if ((*p).Stage >= path_gathering) && ((*p).Stage <= path_shadowing) {
-			let call_result = path_NextTask(p);
+			let call_result = path_nextTask(p);
 			logical_and = call_result == path_Stepping;
 		}
 		let share = group_share(logical_and);
-		if (share == 0.0f) || ((leg > 0i) && (share < path_stragglers)) {
-			return;
+		if (leg > 0i) && (share < path_stragglers) {
+			break;
 		}
 		if feature_Gathering && ((*p).Stage == path_gathering) {
 			path_gatherNext(p);
 		}
-		if path_needsLight(p) {
+		if ((*p).Stage == path_connecting) && (((*p).Vertex.Pending & path_ways) == 0u) {
 			path_drawLight(p);
 		}
 		var logical_and_2 = false;
-		if (*p).Stage == path_connecting {
-			let call_result_2 = path_nextWay(p);
-			logical_and_2 = (call_result_2 & path_knownWays) != 0u;
+		if feature_Refraction {
+			logical_and_2 = path_isTimeToSolve(p);
 		}
 		if logical_and_2 {
+			return true;
+		}
+		var logical_and_3 = false;
+		if (*p).Stage == path_connecting {
+			let call_result_2 = path_nextWay(p);
+			logical_and_3 = (call_result_2 & path_knownWays) != 0u;
+		}
+		if logical_and_3 {
 			path_connect(p);
 		}
+		workgroupBarrier();
 		if ((*p).Stage == path_shadowing) || (feature_Gathering && ((*p).Stage == path_approaching)) {
 			path_traceLeg(p, counters);
 		}
 	}
+	return false;
 }
 
 const path_inMedium = 5u;
@@ -7032,6 +6998,14 @@ fn path_isThrough_2(direction: vec3<f32>) -> bool {
 		logical_and = (dot(normal, direction) > 0.0f) == (dot(normal, slot_Path_Ray_Direction()) > 0.0f);
 	}
 	return logical_and;
+}
+
+fn path_isTimeToSolve(p: ptr<function, path_Path>) -> bool {
+	let call_result = path_nextTask(p);
+	let waiting = group_share(call_result != path_Stepping);
+	let call_result_2 = path_Busy(p);
+	let busy = group_share(call_result_2);
+	return waiting > (path_mostWaiting * busy);
 }
 
 fn path_isTwoSided(p: ptr<function, path_Path>) -> bool {
@@ -7381,9 +7355,7 @@ fn path_mixGuide(p: ptr<function, path_Path>, direction: vec3<f32>, natural: vec
 	return mixed;
 }
 
-fn path_needsLight(p: ptr<function, path_Path>) -> bool {
-	return ((*p).Stage == path_connecting) && (((*p).Vertex.Pending & path_ways) == 0u);
-}
+const path_mostWaiting = 0.7f;
 
 fn path_nextSample(p: ptr<function, path_Path>) {
 	(*p).Sample += 1u;
@@ -7391,6 +7363,58 @@ fn path_nextSample(p: ptr<function, path_Path>) {
 	if (*p).Sample == work_Batch_Samples() {
 		(*p).Stage = path_idle;
 	}
+}
+
+fn path_nextTask(p: ptr<function, path_Path>) -> u32 {
+	if !feature_Refraction {
+	} else if (*p).Stage == path_weighing {
+		return path_Weighing;
+	} else {
+		var logical_and = false;
+		if (*p).Stage == path_connecting {
+			let call_result = path_nextWay(p);
+			logical_and = call_result == path_bySearch;
+		}
+		if logical_and {
+			return path_Searching;
+		} else {
+			var logical_and_2 = false;
+			if (*p).Stage == path_connecting {
+				let call_result_2 = path_nextWay(p);
+				logical_and_2 = call_result_2 == path_byChain;
+			}
+			if logical_and_2 {
+				return path_Chaining;
+			}
+		}
+	}
+	return path_Stepping;
+}
+
+fn path_nextTask_2() -> u32 {
+	if !feature_Refraction {
+	} else if slot_Path_Stage() == path_weighing {
+		return path_Weighing;
+	} else {
+		var logical_and = false;
+		if slot_Path_Stage() == path_connecting {
+			let call_result = path_nextWay_2();
+			logical_and = call_result == path_bySearch;
+		}
+		if logical_and {
+			return path_Searching;
+		} else {
+			var logical_and_2 = false;
+			if slot_Path_Stage() == path_connecting {
+				let call_result_2 = path_nextWay_2();
+				logical_and_2 = call_result_2 == path_byChain;
+			}
+			if logical_and_2 {
+				return path_Chaining;
+			}
+		}
+	}
+	return path_Stepping;
 }
 
 fn path_nextWay(p: ptr<function, path_Path>) -> u32 {
@@ -7613,29 +7637,39 @@ fn path_regained(v: ptr<function, path_vertex>) -> f32 {
 }
 
 fn path_respond(p: ptr<function, path_Path>, direction: vec3<f32>) -> path_respond_results {
-	if feature_Media && ((*p).Vertex.Kind == path_inMedium) {
-		let phase = medium_Phase((*p).Vertex.Medium, (*p).Ray.Direction, direction);
-		return path_respond_results(phase, phase);
-	}
-	if feature_Sensors && ((*p).Vertex.Kind != path_onSurface) {
-		let response = vec3<f32>(source_Density((*p).Vertex.Kind, (*p).Vertex.Point.Shading, direction));
-		var logical_and = false;
-		if feature_Bake {
-			logical_and = path_hasTexels();
-		}
-		if logical_and {
-			var v_copy = (*p).Vertex;
-			let call_result = path_texelResponse(&v_copy, direction);
-			let call_result_2 = response * call_result;
-			return path_respond_results(call_result_2, response);
-		}
-		return path_respond_results(response, response);
+	if (*p).Vertex.Kind != path_onSurface {
+		let results = path_respondOffSurface(p, direction);
+		return path_respond_results(results.r0, results.r1);
 	}
 	var s_copy = (*p).Vertex.Surface;
-	let results = bsdf_Evaluate(&s_copy, -(*p).Ray.Direction, direction);
-	let value = results.r0;
-	let density = results.r1;
+	let results_2 = bsdf_Evaluate(&s_copy, -(*p).Ray.Direction, direction);
+	let value = results_2.r0;
+	let density = results_2.r1;
 	return path_respond_results(value, vec3<f32>(density));
+}
+
+fn path_respondOffSurface(p: ptr<function, path_Path>, direction: vec3<f32>) -> path_respondOffSurface_results {
+	if feature_Media && ((!feature_Sensors) || ((*p).Vertex.Kind == path_inMedium)) {
+		let phase = medium_Phase((*p).Vertex.Medium, (*p).Ray.Direction, direction);
+		return path_respondOffSurface_results(phase, phase);
+	}
+	let response = vec3<f32>(source_Density((*p).Vertex.Kind, (*p).Vertex.Point.Shading, direction));
+	var logical_and = false;
+	if feature_Bake {
+		logical_and = path_hasTexels();
+	}
+	if logical_and {
+		var v_copy = (*p).Vertex;
+		let call_result = path_texelResponse(&v_copy, direction);
+		let call_result_2 = response * call_result;
+		return path_respondOffSurface_results(call_result_2, response);
+	}
+	return path_respondOffSurface_results(response, response);
+}
+
+struct path_respondOffSurface_results {
+	r0: vec3<f32>,
+	r1: vec3<f32>,
 }
 
 struct path_respond_results {
@@ -7664,9 +7698,17 @@ fn path_resume_2() {
 }
 
 fn path_reweigh(p: ptr<function, path_Path>, direction: vec3<f32>, guided: f32) -> f32 {
-	let results = path_respond(p, direction);
-	let value = results.r0;
-	var density = results.r1;
+	var value = vec3<f32>();
+	var density = vec3<f32>();
+	if feature_Guiding {
+		let results = path_respond(p, direction);
+		value = results.r0;
+		density = results.r1;
+	} else {
+		let results_2 = path_respondOffSurface(p, direction);
+		value = results_2.r0;
+		density = results_2.r1;
+	}
 	let natural = vec_V3_Mean(density);
 	if feature_Guiding && (guided > 0.0f) {
 		density = path_mixGuide(p, direction, density, guided);

@@ -43,7 +43,7 @@ func (t *tuning) entryPoints(features *table.Features) []string {
 		return []string{constant("group_size", t.tileSize) + constant("tile_width", tileWidth) + grouped + previewSource}
 	}
 	slots := constant("slot_quads", slotQuads) + slotsSource
-	stepping := constant("group_size", t.groupSize) + constant("run_length", runLength) + constant("stepping", path.Stepping)
+	stepping := constant("group_size", t.groupSize) + constant("run_length", runLength)
 	sources := []string{stepping + grouped + slots + stepSource}
 	for task, solver := range solvers {
 		if solver != "" && hasSolvers(features) {

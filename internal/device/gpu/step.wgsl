@@ -24,17 +24,15 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_
 				path_Assign(&path, item_for(ticket));
 			}
 		}
-		let busy = group_share(!drained);
-		var held = 0.0f;
-		if feature_Refraction {
-			held = group_share(path_NextTask(&path) != stepping);
-		}
-		if held >= 0.7f * busy {
+		if group_share(!drained) == 0.0 {
 			break;
 		}
 		let was_busy = path_Busy(&path);
-		path_Step(&path, &counters);
+		let waits = path_Step(&path, &counters);
 		finished += u32(was_busy && !path_Busy(&path));
+		if waits {
+			break;
+		}
 	}
 	path_Save(&path);
 	if finished != 0u {

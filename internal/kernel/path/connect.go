@@ -109,7 +109,7 @@ func drawListed(sc *table.Scene, p *Path) {
 	}
 	aimAt(sc, p, index, chance, forLight+twin)
 	if sc.Features.Gathering && v.Kind == inMedium && p.Gather.Kinds&(toDistant<<twin) != 0 {
-		v.Light.Value = v.Light.Value.Scale(1 - gatheredShare(sc, p, gatherDensity(sc, p, index, p.Flight.T), p.Flight.T))
+		v.Light.Value = v.Light.Value.Scale(flownShare(sc, p, index))
 	}
 }
 

@@ -106,7 +106,7 @@ func gatherNext(sc *table.Scene, p *Path) {
 	}
 	p.Shadow = shadow{Ray: p.Ray, Inside: p.Inside, Object: table.None}
 	p.Shadow.Ray.Far = t
-	p.Shadow.Value = p.Flight.Weight.Mul(scattering).Scale(gatheredShare(sc, p, density, t) * usual / (chance * density))
+	p.Shadow.Value = p.Flight.Weight.Mul(scattering).Scale(gatheredShare(sc, p, density, t, scattering.Mean()) * usual / (chance * density))
 	p.Stage = approaching
 }
 
@@ -157,13 +157,21 @@ func gatherDensity(sc *table.Scene, p *Path, index uint32, t float32) float32 {
 	return height / ((last - first) * (height*height + (t-closest)*(t-closest)))
 }
 
-// gatheredShare returns the weight of gathering, against a flight's scattering, at distance t, where its density is given.
-// The flight's is taken to be that of a uniform medium like the one there: any estimate will do, as long as both sides use the same.
-func gatheredShare(sc *table.Scene, p *Path, density, t float32) float32 {
-	rate := p.Gather.Scattering
-	if sc.Features.Varying || sc.Features.Mixed {
-		scattering, _, _ := medium.Coefficients(sc, p.Ray.Origin.AddScaled(p.Ray.Direction, t), p.Inside.Top())
-		rate = scattering.Mean()
+// gatheredShare returns the weight of gathering, against a flight's scattering, at distance t, where its density and the
+// mean scattering coefficient are given. The flight's density is taken to be that of a uniform medium like the one there:
+// any estimate will do, as long as both sides use the same.
+func gatheredShare(sc *table.Scene, p *Path, density, t, scattering float32) float32 {
+	if !sc.Features.Varying && !sc.Features.Mixed {
+		scattering = p.Gather.Scattering
 	}
-	return connectionShare(density, rate*vec.Exp(-min(rate, p.Gather.Rate)*max(0, t-p.Gather.From)))
+	return connectionShare(density, scattering*vec.Exp(-min(scattering, p.Gather.Rate)*max(0, t-p.Gather.From)))
+}
+
+// flownShare returns the weight that gathering toward a light leaves to the flight's own scattering.
+func flownShare(sc *table.Scene, p *Path, index uint32) float32 {
+	var scattering vec.V3
+	if sc.Features.Varying || sc.Features.Mixed {
+		scattering, _, _ = medium.Coefficients(sc, p.Vertex.Point.Position, p.Inside.Top())
+	}
+	return 1 - gatheredShare(sc, p, gatherDensity(sc, p, index, p.Flight.T), p.Flight.T, scattering.Mean())
 }

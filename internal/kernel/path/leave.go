@@ -86,26 +86,36 @@ func isThrough(p *Path, direction vec.V3) bool {
 // respond returns the share of the light from a direction that the vertex sends along the path, per unit solid angle,
 // and the density with which each channel as hero would draw that direction, unguided.
 func respond(sc *table.Scene, p *Path, direction vec.V3) (vec.V3, vec.V3) {
+	if p.Vertex.Kind != onSurface {
+		return respondOffSurface(sc, p, direction)
+	}
+	value, density := bsdf.Evaluate(sc, &p.Vertex.Surface, p.Ray.Direction.Neg(), direction)
+	return value, vec.Splat(density)
+}
+
+// respondOffSurface is respond in a medium or at a sensor.
+func respondOffSurface(sc *table.Scene, p *Path, direction vec.V3) (vec.V3, vec.V3) {
 	v := &p.Vertex
-	if sc.Features.Media && v.Kind == inMedium {
+	if sc.Features.Media && (!sc.Features.Sensors || v.Kind == inMedium) {
 		phase := medium.Phase(sc, v.Medium, p.Ray.Direction, direction)
 		return phase, phase
 	}
-	if sc.Features.Sensors && v.Kind != onSurface {
-		response := vec.Splat(source.Density(v.Kind, v.Point.Shading, direction))
-		if sc.Features.Bake && hasTexels(sc) {
-			return response.Scale(texelResponse(v, direction)), response
-		}
-		return response, response
+	response := vec.Splat(source.Density(v.Kind, v.Point.Shading, direction))
+	if sc.Features.Bake && hasTexels(sc) {
+		return response.Scale(texelResponse(v, direction)), response
 	}
-	value, density := bsdf.Evaluate(sc, &v.Surface, p.Ray.Direction.Neg(), direction)
-	return value, vec.Splat(density)
+	return response, response
 }
 
 // reweigh updates the throughput for a direction whose density may differ between channels, and returns the
 // density that stands for it against connections.
 func reweigh(sc *table.Scene, p *Path, direction vec.V3, guided float32) float32 {
-	value, density := respond(sc, p, direction)
+	var value, density vec.V3
+	if sc.Features.Guiding { // only then may the vertex be on a surface, whose code is long
+		value, density = respond(sc, p, direction)
+	} else {
+		value, density = respondOffSurface(sc, p, direction)
+	}
 	natural := density.Mean()
 	if sc.Features.Guiding && guided > 0 {
 		density = mixGuide(sc, p, direction, density, guided)

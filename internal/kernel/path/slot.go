@@ -21,8 +21,7 @@ const (
 	Tasks
 )
 
-// NextTask returns what a path waits for.
-func NextTask(sc *table.Scene, p *Path) uint32 {
+func nextTask(sc *table.Scene, p *Path) uint32 {
 	switch {
 	case !sc.Features.Refraction:
 	case p.Stage == weighing:
@@ -49,8 +48,8 @@ func Advance(sc *table.Scene, work *table.Work, s *Slot, counters *table.Counter
 	}
 }
 
-// Awaited is NextTask for a slot's path.
-func Awaited(sc *table.Scene, s *Slot) uint32 { return NextTask(sc, &s.Path) }
+// Awaited returns the task that a slot's path waits for.
+func Awaited(sc *table.Scene, s *Slot) uint32 { return nextTask(sc, &s.Path) }
 
 // Load copies a busy path out of its slot, into a GPU's registers.
 func Load(s *Slot, p *Path) {

@@ -11,60 +11,75 @@ const (
 	mostLegs = 6
 	// stragglers is the share of a group that is not worth another leg. They carry on in the next step.
 	stragglers = 0.2
+	// mostWaiting is the share of a group's busy paths that may wait for solvers while the rest go on.
+	mostWaiting = 0.7
 )
 
 // Step advances a path by at most a few shadow legs and one ray, and leaves one that waits for a solver as it is.
+// It reports whether it has stopped because so many of the group wait.
+//
 // All paths of a group must take it together, even idle ones. The stages stand in the order in which they follow each
 // other, so that most paths take part in each.
-func Step(sc *table.Scene, work *table.Work, p *Path, slot *Slot, counters *table.Counters) {
+func Step(sc *table.Scene, work *table.Work, p *Path, slot *Slot, counters *table.Counters) bool {
 	if sc.Features.Survey {
 		if Busy(p) {
 			survey(sc, work, p, counters)
 		}
-		return
+		return false
 	}
-	illuminate(sc, work, p, &slot.Roots, counters)
+	if illuminate(sc, work, p, &slot.Roots, counters) {
+		return true
+	}
 	if p.Stage == leaving {
 		leave(sc, p)
 	}
+	group.Wait()
 	if p.Stage == ending {
 		end(sc, work, p, counters)
 	}
 	if p.Stage == starting {
 		start(sc, work, p, counters)
 	}
+	group.Wait()
 	if p.Stage == casting {
 		cast(sc, p, counters)
 	}
+	group.Wait()
 	if p.Stage == flying {
 		fly(sc, work, p, counters)
 	}
-	// With its first light drawn, the vertex can be searched from before the next step.
-	if sc.Features.Refraction && needsLight(p) {
-		drawLight(sc, p)
-	}
+	return false
 }
 
-// illuminate works through the connections of a vertex, a leg at a time.
-func illuminate(sc *table.Scene, work *table.Work, p *Path, roots *[2]manifold.Root, counters *table.Counters) {
+// illuminate works through the connections of a vertex, a leg at a time. It reports what Step does.
+func illuminate(sc *table.Scene, work *table.Work, p *Path, roots *[2]manifold.Root, counters *table.Counters) bool {
 	for leg := range int32(mostLegs) {
-		share := group.Share(p.Stage >= gathering && p.Stage <= shadowing && NextTask(sc, p) == Stepping)
-		if share == 0 || leg > 0 && share < stragglers {
-			return
+		share := group.Share(p.Stage >= gathering && p.Stage <= shadowing && nextTask(sc, p) == Stepping)
+		if leg > 0 && share < stragglers {
+			break
 		}
 		if sc.Features.Gathering && p.Stage == gathering {
 			gatherNext(sc, p)
 		}
-		if needsLight(p) {
+		if p.Stage == connecting && p.Vertex.Pending&ways == 0 {
 			drawLight(sc, p)
+		}
+		if sc.Features.Refraction && isTimeToSolve(sc, p) {
+			return true
 		}
 		if p.Stage == connecting && nextWay(p)&knownWays != 0 {
 			connect(sc, p, roots)
 		}
+		group.Wait()
 		if p.Stage == shadowing || sc.Features.Gathering && p.Stage == approaching {
 			traceLeg(sc, work, p, counters)
 		}
 	}
+	return false
 }
 
-func needsLight(p *Path) bool { return p.Stage == connecting && p.Vertex.Pending&ways == 0 }
+func isTimeToSolve(sc *table.Scene, p *Path) bool {
+	waiting := group.Share(nextTask(sc, p) != Stepping)
+	busy := group.Share(Busy(p))
+	return waiting > mostWaiting*busy
+}
