@@ -99,8 +99,10 @@ func (r *Renderer) Preview(ctx context.Context, s *scene.Scene, options PreviewO
 
 	pixels := image.Width * image.Height
 	chunks := min(samples, max(1, r.device.Items()/pixels))
-	r.frameSums = slices.Grow(r.frameSums[:0], pixels*chunks*table.PreviewChannels)
-	sums := r.frameSums[:pixels*chunks*table.PreviewChannels]
+	if size := pixels * chunks * table.PreviewChannels; size != len(r.frameSums) {
+		r.frameSums = make([]float32, size)
+	}
+	sums := r.frameSums
 	batch := table.Batch{Seed: uint32(s.Render.Seed), Targets: uint32(pixels), Samples: 1}
 	var busy time.Duration
 	for done := 0; done < samples && (done == 0 || options.TimeLimit == 0 || time.Since(started) < options.TimeLimit); {

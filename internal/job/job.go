@@ -150,7 +150,9 @@ func (r *runner) run(ctx context.Context, batch table.Batch) error {
 		return err
 	}
 	items := int(batch.Targets) * int(batch.Chunks)
-	r.sums = slices.Grow(r.sums[:0], items*r.film.Channels)[:items*r.film.Channels]
+	if size := items * r.film.Channels; size > len(r.sums) {
+		r.sums = make([]float32, size) // growing it would touch every page on this one thread
+	}
 	start := time.Now()
 	stats, err := r.device.Run(ctx, batch, r.sums)
 	if err != nil {

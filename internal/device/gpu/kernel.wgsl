@@ -7355,7 +7355,7 @@ fn path_mixGuide(p: ptr<function, path_Path>, direction: vec3<f32>, natural: vec
 	return mixed;
 }
 
-const path_mostWaiting = 0.7f;
+const path_mostWaiting = 0.75f;
 
 fn path_nextSample(p: ptr<function, path_Path>) {
 	(*p).Sample += 1u;
@@ -7998,7 +7998,7 @@ fn path_stopsShadows(object: u32) -> bool {
 	return logical_or;
 }
 
-const path_stragglers = 0.2f;
+const path_stragglers = 0.1f;
 
 const path_straight = 0u;
 

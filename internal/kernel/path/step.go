@@ -10,9 +10,9 @@ const (
 	// mostLegs bounds the shadow legs of one step.
 	mostLegs = 6
 	// stragglers is the share of a group that is not worth another leg. They carry on in the next step.
-	stragglers = 0.2
+	stragglers = 0.1
 	// mostWaiting is the share of a group's busy paths that may wait for solvers while the rest go on.
-	mostWaiting = 0.7
+	mostWaiting = 0.75
 )
 
 // Step advances a path by at most a few shadow legs and one ray, and leaves one that waits for a solver as it is.
