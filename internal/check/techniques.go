@@ -43,6 +43,11 @@ func checkTechniquesOnAndOff(l *lab) {
 	}
 	spot := &scene.Light{Type: scene.LightSpot, Position: v(0, 2, -1), Direction: down, Intensity: grey(3), OuterAngle: 30}
 	l.compareWithout("equiangular sampling", table.WithoutGathering, mist(bulb(v(0.5, 0.3, 1), 0.1), spot, panel(v(-1, 1, 0), down, 0.5)), costly)
+	// The floor sees this lamp only by the fog that it lights. With a sun in the scene, however faint, a ray from there
+	// is gathered along only if it heads for the lamp.
+	raised := &scene.Light{Type: scene.LightSpot, Position: up, Direction: up, Intensity: grey(1e4), Radius: 0.1, OuterAngle: 60}
+	beneath := stage(raised, sun(30, 0.53), fog(cloudy(0.5, 0.9, 0), v(0, 1.5, 0), v(2, 1.4, 2)), tile(lambert(0.5), v(0, -0.5, 0), 8), radiance(v(0, 0, 0), down))
+	l.compareWithout("equiangular sampling, on a later ray", table.WithoutGathering, beneath, costly)
 	l.compareWithout("forced scattering", table.WithoutGathering, mist(sun(30, 0.53)), paired)
 	turbid := &scene.Medium{Absorption: grey(0.2), Lobes: []scene.Lobe{{Scattering: scene.RGB(0.4, 0.5, 0.6), Phase: scene.FournierForand, Backscatter: 0.0183}}}
 	l.compareWithout("guiding toward the sun", table.WithoutGuiding, stage(ocean(waterIOR, turbid), sun(10, 25), radiance(v(0, -2, 0), slant(-8))), costly)

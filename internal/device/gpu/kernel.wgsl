@@ -6074,7 +6074,7 @@ fn path_arrive(p: ptr<function, path_Path>, met: ptr<function, light_Sample>, co
 	return true;
 }
 
-fn path_beginGather(p: ptr<function, path_Path>) {
+fn path_beginGather(p: ptr<function, path_Path>, kinds: u32) {
 	let call_result = nest_Stack_Top((*p).Inside);
 	var ray_copy = (*p).Ray;
 	let call_result_2 = medium_Span(&ray_copy, (*p).Hit.T, call_result);
@@ -6100,7 +6100,7 @@ fn path_beginGather(p: ptr<function, path_Path>) {
 		}
 		(*p).Gather.To = (*p).Gather.From + (path_endlessFog / vec_V3_Mean(extinction));
 	}
-	(*p).Gather.Kinds = path_lightKinds();
+	(*p).Gather.Kinds = kinds;
 	var logical_or = true;
 	if !(scene_Job_Patchy() != 0u) {
 		logical_or = vec_V3_IsZero(scattering);
@@ -6260,23 +6260,22 @@ fn path_cast(p: ptr<function, path_Path>, counters: ptr<function, table_Counters
 			(*p).Flight.Behind = length((*p).Ray.Origin - (*p).Anchor.Origin);
 		}
 	}
-	var logical_and = false;
+	var kinds = 0u;
 	if feature_Gathering {
-		logical_and = path_mayGather(p);
+		kinds = path_gatheredKinds(p);
 	}
-	let gathers = logical_and;
 	(*p).Gather.Kinds = 0u;
-	var logical_and_2 = false;
+	var logical_and = false;
 	if feature_Solids {
-		logical_and_2 = nest_Stack_Top((*p).Inside) != 0u;
+		logical_and = nest_Stack_Top((*p).Inside) != 0u;
 	}
-	if logical_and_2 {
+	if logical_and {
 		path_dropLeaked(p, counters);
-		var logical_and_3 = false;
-		if feature_Media && (!gathers) {
-			logical_and_3 = path_limitToReach(p);
+		var logical_and_2 = false;
+		if feature_Media && (kinds == 0u) {
+			logical_and_2 = path_limitToReach(p);
 		}
-		if logical_and_3 {
+		if logical_and_2 {
 			(*p).Hit = geometry_Hit((*p).Ray.Far, 0.0f, 0.0f, 0u, table_None);
 			return;
 		}
@@ -6295,8 +6294,8 @@ fn path_cast(p: ptr<function, path_Path>, counters: ptr<function, table_Counters
 			(*counters).Leaks += 1u;
 		}
 	}
-	if gathers {
-		path_beginGather(p);
+	if feature_Gathering && (kinds != 0u) {
+		path_beginGather(p, kinds);
 	}
 }
 
@@ -6856,6 +6855,31 @@ fn path_gatherNext(p: ptr<function, path_Path>) {
 	(*p).Stage = path_approaching;
 }
 
+fn path_gatheredKinds(p: ptr<function, path_Path>) -> u32 {
+	if ((*p).Scatters >= scene_Job_MaxScatters()) || ((scene_Job_Without() & table_WithoutGathering) != 0u) {
+	} else {
+		let call_result = path_depth(p);
+		if call_result == 0u {
+			return path_lightKinds();
+		} else {
+			var logical_and = false;
+			if feature_Lamps {
+				let call_result_2 = path_depth(p);
+				var logical_or = true;
+				if !((call_result_2 == 1u) && (scene_Lights_Distant() == 0u)) {
+					var ray_copy = (*p).Ray;
+					logical_or = path_headsForLamp(&ray_copy);
+				}
+				logical_and = logical_or;
+			}
+			if logical_and {
+				return path_toLamp;
+			}
+		}
+	}
+	return 0u;
+}
+
 fn path_gatheredShare(p: ptr<function, path_Path>, density: f32, t: f32, scattering_given: f32) -> f32 {
 	var scattering = scattering_given;
 	if (!feature_Varying) && (!feature_Mixed) {
@@ -6918,6 +6942,18 @@ fn path_hasDoubled(count: u32, least: u32) -> bool {
 
 fn path_hasTexels() -> bool {
 	return i32(scene_Job_Bake_Texels_length()) > 0i;
+}
+
+fn path_headsForLamp(ray: ptr<function, geometry_Ray>) -> bool {
+	var i = scene_Lights_Distant();
+	for (; i < min(u32(i32(scene_Lights_List_length())), scene_Lights_Distant() + path_watchedLamps); i += 1u) {
+		let offset = tables_Light_Position(scene_Lights_List() + (i * 7u)) - (*ray).Origin;
+		let along = dot(offset, (*ray).Direction);
+		if (tables_Light_Kind(scene_Lights_List() + (i * 7u)) == table_PointLight) && (along > 0.0f) && ((along * along) > (0.9039f * dot(offset, offset))) {
+			return true;
+		}
+	}
+	return false;
 }
 
 const path_highestFloor = 0.5f;
@@ -7287,21 +7323,6 @@ fn path_mayBend(s: ptr<function, light_Sample>, from_: vec3<f32>) -> bool {
 		density *= dot(offset, offset);
 	}
 	return ((*s).Density == 0.0f) || ((density * path_wideLight) > 1.0f);
-}
-
-fn path_mayGather(p: ptr<function, path_Path>) -> bool {
-	let call_result = path_depth(p);
-	var logical_or = true;
-	if !(call_result == 0u) {
-		var logical_and = false;
-		if feature_Lamps {
-			let call_result_2 = path_depth(p);
-			logical_and = call_result_2 == 1u;
-		}
-		logical_or = logical_and && (scene_Lights_Distant() == 0u);
-	}
-	let early = logical_or;
-	return early && ((*p).Scatters < scene_Job_MaxScatters()) && ((scene_Job_Without() & table_WithoutGathering) == 0u);
 }
 
 fn path_mayGoStraight(index: u32, inside: ptr<function, nest_Stack>) -> bool {
@@ -8310,6 +8331,8 @@ struct path_vertex {
 }
 
 const path_wallMargin = 3.0517578e-05f;
+
+const path_watchedLamps = 8u;
 
 const path_ways = 31u;
 

@@ -39,11 +39,14 @@ func cast(sc *table.Scene, p *Path, counters *table.Counters) {
 			p.Flight.Behind = p.Ray.Origin.Sub(p.Anchor.Origin).Length()
 		}
 	}
-	gathers := sc.Features.Gathering && mayGather(sc, p)
+	kinds := uint32(0)
+	if sc.Features.Gathering {
+		kinds = gatheredKinds(sc, p)
+	}
 	p.Gather.Kinds = 0
 	if sc.Features.Solids && p.Inside.Top() != 0 {
 		dropLeaked(sc, p, counters)
-		if sc.Features.Media && !gathers && limitToReach(sc, p) {
+		if sc.Features.Media && kinds == 0 && limitToReach(sc, p) {
 			p.Hit = geometry.Hit{T: p.Ray.Far, Object: table.None}
 			return
 		}
@@ -56,8 +59,8 @@ func cast(sc *table.Scene, p *Path, counters *table.Counters) {
 			counters.Leaks++
 		}
 	}
-	if gathers {
-		beginGather(sc, p)
+	if sc.Features.Gathering && kinds != 0 {
+		beginGather(sc, p, kinds)
 	}
 }
 

@@ -1,6 +1,7 @@
 package path
 
 import (
+	"github.com/tyndall-render/tyndall/internal/kernel/geometry"
 	"github.com/tyndall-render/tyndall/internal/kernel/light"
 	"github.com/tyndall-render/tyndall/internal/kernel/medium"
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
@@ -24,16 +25,39 @@ const (
 	thickFog = 2
 	// endlessFog optical depths into an endless medium, gathering leaves the rest to flights.
 	endlessFog = 30
+	// nearMiss is the sine of a cone that holds one direction in forty.
+	nearMiss = 0.31
+	// watchedLamps bounds the time that every ray spends on asking whether it heads for one.
+	watchedLamps = 8
 )
 
-// mayGather holds for a path's first ray. Where lamps give all the light it holds for the second too, whose
-// scatterings close to a lamp would be most of the noise that is left.
-func mayGather(sc *table.Scene, p *Path) bool {
-	early := depth(p) == 0 || sc.Features.Lamps && depth(p) == 1 && sc.Lights.Distant == 0
-	return early && p.Scatters < sc.Job.MaxScatters && sc.Job.Without&table.WithoutGathering == 0
+// gatheredKinds returns the kinds of light to gather along the path's ray: all on the first. Where lamps give all the
+// light they are gathered on the second too, and on any ray that heads for one. A scattering close to a lamp would else
+// be rare and without bound.
+func gatheredKinds(sc *table.Scene, p *Path) uint32 {
+	switch {
+	case p.Scatters >= sc.Job.MaxScatters || sc.Job.Without&table.WithoutGathering != 0:
+	case depth(p) == 0:
+		return lightKinds(sc)
+	case sc.Features.Lamps && (depth(p) == 1 && sc.Lights.Distant == 0 || headsForLamp(sc, &p.Ray)):
+		return toLamp
+	}
+	return 0
 }
 
-func beginGather(sc *table.Scene, p *Path) {
+// headsForLamp reports whether a ray points within nearMiss of a point or a spot, among the first few lamps.
+func headsForLamp(sc *table.Scene, ray *geometry.Ray) bool {
+	for i := sc.Lights.Distant; i < min(uint32(len(sc.Lights.List)), sc.Lights.Distant+watchedLamps); i++ {
+		offset := sc.Lights.List[i].Position.Sub(ray.Origin)
+		along := offset.Dot(ray.Direction)
+		if sc.Lights.List[i].Kind == table.PointLight && along > 0 && along*along > (1-nearMiss*nearMiss)*offset.Dot(offset) {
+			return true
+		}
+	}
+	return false
+}
+
+func beginGather(sc *table.Scene, p *Path, kinds uint32) {
 	g := &p.Gather
 	g.From, g.To = medium.Span(sc, &p.Ray, p.Hit.T, p.Inside.Top())
 	if g.From >= g.To {
@@ -51,7 +75,7 @@ func beginGather(sc *table.Scene, p *Path) {
 		}
 		g.To = g.From + endlessFog/extinction.Mean()
 	}
-	g.Kinds = lightKinds(sc)
+	g.Kinds = kinds
 	if sc.Job.Patchy != 0 || scattering.IsZero() || scattering.Mean()*(g.To-g.From) > thickFog && extinction.Mean() < 2*scattering.Mean() {
 		g.Kinds &^= toDistant
 	}
