@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/tyndall-render/tyndall"
 	"github.com/tyndall-render/tyndall/format/scenefile"
@@ -136,32 +135,6 @@ func BenchmarkPreview(b *testing.B) {
 			for b.Loop() {
 				previewOf(b, r, s, tyndall.PreviewOptions{})
 			}
-		})
-	}
-}
-
-// BenchmarkPreviewOnGPU reports the time from a frame's first dispatch to the end of its last, with both clocks running.
-func BenchmarkPreviewOnGPU(b *testing.B) {
-	for _, name := range []string{"garage", "garage-cube"} {
-		b.Run(name, func(b *testing.B) {
-			r, s := previewer(b, tyndall.Config{Device: "gpu"}), garage(b, name, "render.width=1920", "render.height=1080")
-			// NVIDIA's driver runs a large shader five times slower for the first second after it has compiled it.
-			previewOf(b, r, s, tyndall.PreviewOptions{})
-			for start := time.Now(); time.Since(start) < 2*time.Second; {
-				previewOf(b, r, s, tyndall.PreviewOptions{})
-			}
-			var times []float64
-			for b.Loop() {
-				s.Render.Time = s.Render.TimeOf(len(times))
-				image, err := r.Preview(b.Context(), s, tyndall.PreviewOptions{})
-				if err != nil {
-					b.Fatal(err)
-				}
-				times = append(times, image.Stats.FrameMS)
-			}
-			slices.Sort(times)
-			b.ReportMetric(times[len(times)/2], "median-gpu-ms/frame")
-			b.ReportMetric(times[len(times)*9/10], "p90-gpu-ms/frame")
 		})
 	}
 }
