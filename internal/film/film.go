@@ -46,11 +46,9 @@ func New(shape Shape) *Film {
 	return f
 }
 
-// Add adds the sums that a device returned for a batch.
-func (f *Film) Add(batch table.Batch, sums []float32) { f.AddPart(batch, sums, 0, int(batch.Targets)) }
-
-// AddPart is Add for the batch's targets from first up to end. Parts that do not overlap may be added at the same time.
-func (f *Film) AddPart(batch table.Batch, sums []float32, first, end int) {
+// Add adds the sums that a device returned for a batch, for the batch's targets from first up to end.
+// Ranges that do not overlap may be added at the same time.
+func (f *Film) Add(batch table.Batch, sums []float32, first, end int) {
 	sums = sums[first*f.Channels:]
 	first, end = first+int(batch.FirstTarget), end+int(batch.FirstTarget)
 	from, to := first*f.Channels, end*f.Channels

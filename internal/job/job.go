@@ -160,7 +160,7 @@ func (r *runner) run(ctx context.Context, batch table.Batch) error {
 	}
 	r.pace.secondsPerPath = time.Since(start).Seconds() / (float64(items) * float64(batch.Samples))
 	parallel.Spans(max(r.Threads, 1), int(batch.Targets), 1+sumsPerThread/(r.film.Channels*int(batch.Chunks)), func(first, end int) {
-		r.film.AddPart(batch, r.sums, first, end)
+		r.film.Add(batch, r.sums, first, end)
 	})
 	if r.After == nil {
 		return nil

@@ -115,7 +115,7 @@ func TestThreadsAddTheSameBits(t *testing.T) {
 	want, batch, sums := newFilm(targets), table.Batch{Targets: targets, Samples: 1, Chunks: 1}, make([]float32, targets)
 	for batch.FirstSample = range samples {
 		_, _ = new(dice).Run(t.Context(), batch, sums)
-		want.Add(batch, sums)
+		want.Add(batch, sums, 0, targets)
 	}
 	if !reflect.DeepEqual(f, want) {
 		t.Error("the films differ")
