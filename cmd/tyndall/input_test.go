@@ -32,6 +32,10 @@ func TestDoubtfulScenesGiveTheirWarning(t *testing.T) {
 	lid := func(material string) string {
 		return fmt.Sprintf(`{ type = "rectangle", size = [1, 1], position = [0, 1, 0], material = %q }`, material)
 	}
+	boxOf := func(keys string) string {
+		return "materials.m = { " + keys + " }\n" + `shapes = [{ type = "box", size = [2, 2, 2], material = "m" }]`
+	}
+	const solid = "transmission = 1, solid = true, "
 	for _, c := range []struct{ scene, want string }{
 		{mesh("closed.obj"), ""},
 		{mesh("open.obj"), "its mesh is open"},
@@ -42,6 +46,12 @@ func TestDoubtfulScenesGiveTheirWarning(t *testing.T) {
 		{"shapes = [" + glassBox + `, { type = "box", size = [1, 1, 3], material = "ice" }]`, "same priority"},
 		{"shapes = [" + glassBox + "]\n" + `lights = [{ type = "point", position = [0, 3, 0], intensity = 1 }]`, "zero size"},
 		{`shapes = [{ type = "box", size = [2, 2, 2], position = [0, 4, 0] }]`, "lies on"},
+		{boxOf(solid + "roughness = 0.5"), ""},
+		{boxOf(solid + "film = 1"), ""},
+		{boxOf(solid + "film = 1, roughness = 0.5"), "film on a rough solid"},
+		{boxOf(solid + `film = 1, masks = [{ type = "noise", material = "red" }]`), "film on a rough solid"},
+		{boxOf("film = 1, metallic = 1"), ""},
+		{boxOf("film = 1"), "film over a diffuse base"},
 	} {
 		writeFile(t, "s.toml", glassAndSky+c.scene)
 		if _, said := tyndallExits(t, 0, "measure s.toml --device cpu --samples 64 -q"); !strings.Contains(said, c.want) || c.want == "" && said != "" {

@@ -125,6 +125,7 @@ func (c *Compiler) buildSurfaces(ctx context.Context, out *Compiled, solids []so
 		sc.Geometry.Solids[i].IOR = s.ior
 	}
 	out.warnOfTies(solids)
+	out.warnOfFilms()
 	// An opaque lining wins over its interface, as it should. One that lets light through is hidden by it.
 	isSheer := func(i int) bool {
 		return placed[i].Solid == 0 && shading.Shading.Materials[placed[i].Material].Flags&table.Blocks == 0

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/scene"
 )
 
 // warningsOfAKind is how many warnings of one kind are spelled out.
@@ -40,6 +41,29 @@ func (c *Compiled) warnOfTies(solids []solid) {
 					solids[i].faces[0].label, solids[j].faces[0].label)
 				break
 			}
+		}
+	}
+}
+
+// warnOfFilms names the first object of each material whose film loses light. One on metal or smooth glass does not.
+func (c *Compiled) warnOfFilms() {
+	seen := map[*scene.Material]bool{}
+	for _, o := range c.Objects {
+		m := o.Material
+		// A mask blends these factors, so each cause may come from a different finish.
+		anyFinish := func(has func(*scene.Material) bool) bool {
+			return has(m) || slices.ContainsFunc(m.Masks, func(mask scene.Mask) bool { return has(mask.Material) })
+		}
+		if seen[m] || !anyFinish(func(f *scene.Material) bool { return f.Film > 0 }) {
+			continue
+		}
+		seen[m] = true
+		dielectric := anyFinish(func(f *scene.Material) bool { return f.Metallic < 1 }) || m.MetallicRoughnessTexture != nil
+		switch {
+		case o.Solid != 0 && anyFinish(func(f *scene.Material) bool { return f.Roughness >= table.LeastRoughness }):
+			c.warn("film", "%s has a film on a rough solid, which loses light: about half at each crossing when fully rough", o.label)
+		case dielectric && (m.Transmission < 1 || m.TransmissionTexture != nil):
+			c.warn("film", "%s has a film over a diffuse base, which loses light: up to a third with a film of index 2.2", o.label)
 		}
 	}
 }
