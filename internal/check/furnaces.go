@@ -7,7 +7,7 @@ import (
 )
 
 func furnaceChecks() []Check {
-	return []Check{{"furnace: balls", checkFurnaceBalls}, {"furnace: fog", checkFurnaceFog}}
+	return []Check{{"furnace: balls", checkFurnaceBalls}, {"furnace: frosted glass", checkFurnaceFrosted}, {"furnace: fog", checkFurnaceFog}}
 }
 
 // expectWhite looks at a unit ball under a white sky, across its middle and along its outline.
@@ -36,6 +36,15 @@ func checkFurnaceBalls(l *lab) {
 	l.expectWhite("four coloured lobes", solid(waterIOR, mixed))
 	inside := stage(whiteSky, ball(solid(waterIOR, cloudy(2, 1, 0)), v(0, 0, 0), 1), radiance(v(0.3, 0.5, 0), slant(70)))
 	l.expect("inside water: n²", inside, waterIOR*waterIOR, usual)
+}
+
+func checkFurnaceFrosted(l *lab) {
+	frosted := solid(1.5, nil)
+	frosted.Roughness = 0.7
+	l.expectWhite("plain", frosted)
+	tinted := *frosted
+	tinted.Specular, tinted.SpecularColor = 0.6, scene.RGB(0.2, 1, 3)
+	l.expectWhite("with a tinted reflection", &tinted)
 }
 
 func checkFurnaceFog(l *lab) {

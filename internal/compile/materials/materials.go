@@ -88,6 +88,8 @@ func (r Result) Mark(f *table.Features) {
 		f.Glossy = f.Glossy || m.Flags&table.Lambert == 0 && m.Flags&(table.Plain|table.Varies) != table.Plain
 		f.SeeThrough = f.SeeThrough || m.Flags&table.Blocks == 0 || m.Flags&table.Boundary != 0
 		f.Film = f.Film || m.Film > 0
+		tinted := m.Specular != 1 || m.SpecularColor != vec.Splat(1) || m.Textures+m.Masks > 0
+		f.TintedSolids = f.TintedSolids || tinted && m.Flags&table.Boundary != 0
 	}
 	f.Film = f.Film || slices.ContainsFunc(r.Shading.Masks, func(m table.Mask) bool { return m.Film > 0 })
 }

@@ -69,7 +69,7 @@ func TestImagesArePackedOnceAndKept(t *testing.T) {
 }
 
 func TestAlbedoTableHasTheKernelsShape(t *testing.T) {
-	if want := 4 * 2 * bsdf.AlbedoContrasts * bsdf.AlbedoRoughnesses * bsdf.AlbedoColumns; len(albedoBytes) != want {
+	if want := 4 * 2 * 2 * bsdf.AlbedoContrasts * bsdf.AlbedoRoughnesses * bsdf.AlbedoColumns; len(albedoBytes) != want {
 		t.Fatalf("albedo.bin has %d bytes, not %d: run go generate", len(albedoBytes), want)
 	}
 }

@@ -189,10 +189,10 @@ fn bsdf_Broad(s: ptr<function, bsdf_Surface>, o: ptr<function, bsdf_Outlook>, co
 	let left = bsdf_leftoverAt(s, cosine, eta);
 	let passed = min((*s).Under, under);
 	if above {
-		let value = (((*o).metal * left.mirror) + vec3<f32>((*o).glass * left.glass)) * passed;
+		let value = (((*o).metal * left.mirror) + ((*o).glass * left.glass)) * passed;
 		return value + (*s).Color * (((*o).diffuse * left.diffuse) * under);
 	}
-	return (*s).Color * (passed * (((*o).sheet * left.mirror) + ((((*o).glass * left.glass) * (*s).Eta) * (*s).Eta)));
+	return ((*s).Color * (vec3<f32>((*o).sheet * left.mirror) + ((*o).glass * left.glass) * ((*s).Eta * (*s).Eta))) * passed;
 }
 
 fn bsdf_Build(hit: ptr<function, geometry_Hit>, point: ptr<function, geometry_Point>, toViewer: vec3<f32>, iorHere: f32, iorBeyond: f32, flat: bool, s: ptr<function, bsdf_Surface>) {
@@ -419,9 +419,9 @@ fn bsdf_Look(s: ptr<function, bsdf_Surface>, toViewer: vec3<f32>) -> bsdf_Outloo
 		o.below = (call_result_3 * left.mirror) * color;
 	}
 	if (*s).Metallic < 1.0f {
-		let dielectric = bsdf_curveOf((*s).Roughness, (*s).Eta);
-		let mean = bsdf_curve_column(dielectric, bsdf_AlbedoMean);
 		if (*s).Transmission < 1.0f {
+			let dielectric = bsdf_curveOf((*s).Roughness, (*s).Eta);
+			let mean = bsdf_curve_column(dielectric, bsdf_AlbedoMean);
 			let call_result_4 = bsdf_Surface_diffuseShare(s);
 			let call_result_5 = bsdf_Surface_entering(s, mean.x, meanMirror);
 			let call_result_6 = bsdf_meanEntering(s, dielectric, call_result_5);
@@ -435,18 +435,25 @@ fn bsdf_Look(s: ptr<function, bsdf_Surface>, toViewer: vec3<f32>) -> bsdf_Outloo
 			logical_and = call_result_8 > 0.0f;
 		}
 		if logical_and {
-			let here = bsdf_masked(mean);
-			let beyond = ((*s).Eta * (*s).Eta) * bsdf_masked(bsdf_curve_column(bsdf_curveOf((*s).Roughness, 1.0f / (*s).Eta), bsdf_AlbedoMean));
-			let call_result_9 = bsdf_Surface_glassShare(s);
-			o.glass = (call_result_9 * left.glass) / max(here + beyond, 1e-06f);
-			o.above += o.glass * here;
-			o.below += (o.glass * beyond) * color;
+			let here = bsdf_meanMasking(s, (*s).Eta, meanMirror);
+			let call_result_9 = bsdf_meanMasking(s, 1.0f / (*s).Eta, meanMirror);
+			let beyond = call_result_9 * ((*s).Eta * (*s).Eta);
+			let call_result_10 = bsdf_Surface_glassShare(s);
+			let call_result_11 = left.glass * call_result_10;
+			let call_result_12 = here + beyond;
+			let call_result_13 = vec3<f32>(1e-06f);
+			let call_result_14 = max(call_result_12, call_result_13);
+			let call_result_15 = call_result_11 / call_result_14;
+			o.glass = call_result_15;
+			o.above += vec_V3_Greatest(o.glass * here);
+			o.below += vec_V3_Greatest(o.glass * beyond) * color;
 		}
 	}
-	let call_result_10 = bsdf_schlick((*s).Color, o.cosine);
-	let call_result_11 = vec_V3_Greatest(call_result_10);
-	let call_result_12 = bsdf_Surface_diffuseShare(s);
-	o.facet = max(0.03f, ((((*s).Metallic * (1.0f - left.mirror)) * call_result_11) + (call_result_12 * (1.0f - left.diffuse))) + (((1.0f - (*s).Metallic) * (*s).Transmission) * (1.0f - left.glass)));
+	let call_result_16 = bsdf_schlick((*s).Color, o.cosine);
+	let call_result_17 = vec_V3_Greatest(call_result_16);
+	let call_result_18 = bsdf_Surface_diffuseShare(s);
+	let call_result_19 = vec_V3_Least(left.glass);
+	o.facet = max(0.03f, ((((*s).Metallic * (1.0f - left.mirror)) * call_result_17) + (call_result_18 * (1.0f - left.diffuse))) + (((1.0f - (*s).Metallic) * (*s).Transmission) * (1.0f - call_result_19)));
 	if (*s).Coat > 0.0f {
 		o.coat = max(1.0f - (*s).Under, 0.03f * (*s).Coat);
 	}
@@ -477,8 +484,8 @@ struct bsdf_Outlook {
 	cosine: f32,
 	diffuse: f32,
 	sheet: f32,
-	glass: f32,
 	metal: vec3<f32>,
+	glass: vec3<f32>,
 	coat: f32,
 	facet: f32,
 	above: f32,
@@ -645,18 +652,10 @@ fn bsdf_Surface_entering(s: ptr<function, bsdf_Surface>, dielectric: f32, mirror
 }
 
 fn bsdf_Surface_glassShare(s: ptr<function, bsdf_Surface>) -> f32 {
-	var logical_or = true;
-	if !((((*s).Flags & table_Boundary) == 0u) || ((*s).Specular != 1.0f) || ((*s).Film > 0.0f)) {
-		logical_or = vec_V3_Least((*s).Tint) != 1.0f;
-	}
-	var logical_or_2 = true;
-	if !logical_or {
-		logical_or_2 = vec_V3_Greatest((*s).Tint) != 1.0f;
-	}
-	if logical_or_2 {
+	if ((*s).Flags & table_Boundary) == 0u {
 		return 0.0f;
 	}
-	return (1.0f - (*s).Metallic) * (*s).Transmission;
+	return ((1.0f - (*s).Metallic) * (*s).Transmission) * (1.0f - (*s).Film);
 }
 
 fn bsdf_Surface_needsMirror(s: ptr<function, bsdf_Surface>) -> bool {
@@ -669,8 +668,9 @@ fn bsdf_Surface_needsMirror(s: ptr<function, bsdf_Surface>) -> bool {
 		}
 		var logical_or_2 = true;
 		if !logical_or {
-			let call_result_2 = vec_V3_Least((*s).Tint);
-			logical_or_2 = call_result_2 != 1.0f;
+			let call_result_2 = vec3<f32>(1.0f);
+			let left = (*s).Tint;
+			logical_or_2 = !all(left == call_result_2);
 		}
 		logical_and = logical_or_2;
 	}
@@ -682,6 +682,11 @@ fn bsdf_Surface_sheetShare(s: ptr<function, bsdf_Surface>) -> f32 {
 		return 0.0f;
 	}
 	return (1.0f - (*s).Metallic) * (*s).Transmission;
+}
+
+fn bsdf_Surface_tintedMasking(s: ptr<function, bsdf_Surface>, fresnel: f32, mirror: f32, clearFacets: f32) -> vec3<f32> {
+	let colored = vec3<f32>(mirror) + (*s).Tint * (fresnel - mirror);
+	return max(mix(vec3<f32>(clearFacets), colored, (*s).Specular), vec3<f32>());
 }
 
 fn bsdf_Transmits(s: ptr<function, bsdf_Surface>) -> bool {
@@ -792,6 +797,12 @@ fn bsdf_curve_blend(c: bsdf_curve, a: u32, b: u32, d: u32, e: u32) -> f32 {
 	return vec_Lerp(near, far, c.contrast) * 1.5259022e-05f;
 }
 
+fn bsdf_curve_clearFacets(c_given: bsdf_curve) -> bsdf_curve {
+	var c = c_given;
+	c.row += 0x1f400u;
+	return c;
+}
+
 fn bsdf_curve_column(c: bsdf_curve, column: u32) -> vec2<f32> {
 	let i = c.row + column;
 	let a = tables_uint32(scene_Shading_Albedo(), i);
@@ -809,7 +820,7 @@ fn bsdf_distribution(normal: vec3<f32>, facet: vec3<f32>, alpha: f32) -> f32 {
 }
 
 fn bsdf_equivalentIndex(color: vec3<f32>) -> vec3<f32> {
-	let root = min(vec3<f32>(sqrt(color.x), sqrt(color.y), sqrt(color.z)), vec3<f32>(0.999f));
+	let root = min(vec3<f32>(sqrt(color.x), sqrt(color.y), sqrt(color.z)), vec3<f32>(0.99999f));
 	return (vec3<f32>(1.0f) + root) / bsdf_complement(root);
 }
 
@@ -949,7 +960,7 @@ fn bsdf_lambertDensity(s: ptr<function, bsdf_Surface>, toLight: vec3<f32>) -> f3
 struct bsdf_leftover {
 	diffuse: f32,
 	mirror: f32,
-	glass: f32,
+	glass: vec3<f32>,
 }
 
 fn bsdf_leftoverAt(s: ptr<function, bsdf_Surface>, cosine: f32, eta: f32) -> bsdf_leftover {
@@ -962,14 +973,23 @@ fn bsdf_leftoverAt(s: ptr<function, bsdf_Surface>, cosine: f32, eta: f32) -> bsd
 		if (*s).Roughness == 0.0f {
 			albedo.x = bsdf_Fresnel(cosine, eta);
 		} else {
-			albedo = bsdf_curve_at(bsdf_curveOf((*s).Roughness, eta), cosine);
-			left.glass = bsdf_masked(albedo);
+			let dielectric = bsdf_curveOf((*s).Roughness, eta);
+			albedo = bsdf_curve_at(dielectric, cosine);
+			left.glass = vec3<f32>(bsdf_masked(albedo));
+			if feature_TintedSolids && (((*s).Flags & table_Boundary) != 0u) {
+				let call_result = bsdf_masked(albedo);
+				let call_result_2 = bsdf_curve_clearFacets(dielectric);
+				let call_result_3 = bsdf_curve_at(call_result_2, cosine);
+				let call_result_4 = bsdf_masked(call_result_3);
+				let call_result_5 = bsdf_Surface_tintedMasking(s, call_result, left.mirror, call_result_4);
+				left.glass = call_result_5;
+			}
 		}
-		let call_result = bsdf_Surface_entering(s, albedo.x, 1.0f - left.mirror);
-		left.diffuse = call_result;
+		let call_result_6 = bsdf_Surface_entering(s, albedo.x, 1.0f - left.mirror);
+		left.diffuse = call_result_6;
 		if feature_Film && ((*s).Film > 0.0f) {
-			let call_result_2 = bsdf_filmShade(s, cosine);
-			left.diffuse *= call_result_2;
+			let call_result_7 = bsdf_filmShade(s, cosine);
+			left.diffuse *= call_result_7;
 		}
 	}
 	return left;
@@ -986,6 +1006,15 @@ fn bsdf_meanEntering(s: ptr<function, bsdf_Surface>, dielectric: bsdf_curve, bar
 	let coat = bsdf_curveOf((*s).CoatRoughness, (*s).CoatEta);
 	let covariance = (((*s).Coat * bsdf_curve_column(coat, bsdf_AlbedoDeviation).x) * (*s).Specular) * bsdf_curve_column(dielectric, bsdf_AlbedoDeviation).x;
 	return (bare * (1.0f - ((*s).Coat * bsdf_curve_column(coat, bsdf_AlbedoMean).x))) + covariance;
+}
+
+fn bsdf_meanMasking(s: ptr<function, bsdf_Surface>, eta: f32, meanMirror: f32) -> vec3<f32> {
+	let dielectric = bsdf_curveOf((*s).Roughness, eta);
+	let fresnel = bsdf_masked(bsdf_curve_column(dielectric, bsdf_AlbedoMean));
+	if !feature_TintedSolids {
+		return vec3<f32>(fresnel);
+	}
+	return bsdf_Surface_tintedMasking(s, fresnel, 1.0f - meanMirror, bsdf_masked(bsdf_curve_column(bsdf_curve_clearFacets(dielectric), bsdf_AlbedoMean)));
 }
 
 fn bsdf_mirror(toViewer: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
@@ -9897,791 +9926,793 @@ fn random_permute(x: u32, key: u32) -> u32 {
 
 fn scene_Affine_X() -> vec3<f32> {
 	let q31 = scene_buffer[31u];
-	return vec3<f32>(bitcast<f32>(q31.x), bitcast<f32>(q31.y), bitcast<f32>(q31.z));
+	return vec3<f32>(bitcast<f32>(q31.y), bitcast<f32>(q31.z), bitcast<f32>(q31.w));
 }
 
 fn scene_Affine_X_X() -> f32 {
 	let q31 = scene_buffer[31u];
-	return bitcast<f32>(q31.x);
+	return bitcast<f32>(q31.y);
 }
 
 fn scene_Affine_X_Y() -> f32 {
 	let q31 = scene_buffer[31u];
-	return bitcast<f32>(q31.y);
+	return bitcast<f32>(q31.z);
 }
 
 fn scene_Affine_X_Z() -> f32 {
 	let q31 = scene_buffer[31u];
-	return bitcast<f32>(q31.z);
-}
-
-fn scene_Affine_Y() -> vec3<f32> {
-	let q31 = scene_buffer[31u];
-	let q32 = scene_buffer[32u];
-	return vec3<f32>(bitcast<f32>(q31.w), bitcast<f32>(q32.x), bitcast<f32>(q32.y));
-}
-
-fn scene_Affine_Y_X() -> f32 {
-	let q31 = scene_buffer[31u];
 	return bitcast<f32>(q31.w);
 }
 
-fn scene_Affine_Y_Y() -> f32 {
+fn scene_Affine_Y() -> vec3<f32> {
+	let q32 = scene_buffer[32u];
+	return vec3<f32>(bitcast<f32>(q32.x), bitcast<f32>(q32.y), bitcast<f32>(q32.z));
+}
+
+fn scene_Affine_Y_X() -> f32 {
 	let q32 = scene_buffer[32u];
 	return bitcast<f32>(q32.x);
 }
 
-fn scene_Affine_Y_Z() -> f32 {
+fn scene_Affine_Y_Y() -> f32 {
 	let q32 = scene_buffer[32u];
 	return bitcast<f32>(q32.y);
+}
+
+fn scene_Affine_Y_Z() -> f32 {
+	let q32 = scene_buffer[32u];
+	return bitcast<f32>(q32.z);
 }
 
 fn scene_Affine_Z() -> vec3<f32> {
 	let q32 = scene_buffer[32u];
 	let q33 = scene_buffer[33u];
-	return vec3<f32>(bitcast<f32>(q32.z), bitcast<f32>(q32.w), bitcast<f32>(q33.x));
+	return vec3<f32>(bitcast<f32>(q32.w), bitcast<f32>(q33.x), bitcast<f32>(q33.y));
 }
 
 fn scene_Affine_Z_X() -> f32 {
 	let q32 = scene_buffer[32u];
-	return bitcast<f32>(q32.z);
-}
-
-fn scene_Affine_Z_Y() -> f32 {
-	let q32 = scene_buffer[32u];
 	return bitcast<f32>(q32.w);
 }
 
-fn scene_Affine_Z_Z() -> f32 {
+fn scene_Affine_Z_Y() -> f32 {
 	let q33 = scene_buffer[33u];
 	return bitcast<f32>(q33.x);
 }
 
-fn scene_Geometry_Clearances() -> u32 {
-	let q15 = scene_buffer[15u];
-	return q15.z;
+fn scene_Affine_Z_Z() -> f32 {
+	let q33 = scene_buffer[33u];
+	return bitcast<f32>(q33.y);
 }
 
-fn scene_Geometry_Clearances_length() -> u32 {
+fn scene_Geometry_Clearances() -> u32 {
 	let q15 = scene_buffer[15u];
 	return q15.w;
 }
 
-fn scene_Geometry_Colors() -> u32 {
-	let q11 = scene_buffer[11u];
-	return q11.w;
-}
-
-fn scene_Geometry_Colors_length() -> u32 {
-	let q12 = scene_buffer[12u];
-	return q12.x;
-}
-
-fn scene_Geometry_Distances() -> u32 {
+fn scene_Geometry_Clearances_length() -> u32 {
 	let q16 = scene_buffer[16u];
 	return q16.x;
 }
 
-fn scene_Geometry_Distances_length() -> u32 {
-	let q16 = scene_buffer[16u];
-	return q16.y;
-}
-
-fn scene_Geometry_Faces() -> u32 {
-	let q10 = scene_buffer[10u];
-	return q10.y;
-}
-
-fn scene_Geometry_Faces_length() -> u32 {
-	let q10 = scene_buffer[10u];
-	return q10.z;
-}
-
-fn scene_Geometry_Nodes() -> u32 {
-	let q9 = scene_buffer[9u];
-	return q9.y;
-}
-
-fn scene_Geometry_Nodes_length() -> u32 {
-	let q9 = scene_buffer[9u];
-	return q9.z;
-}
-
-fn scene_Geometry_Normals() -> u32 {
-	let q10 = scene_buffer[10u];
-	return q10.w;
-}
-
-fn scene_Geometry_Normals_length() -> u32 {
-	let q11 = scene_buffer[11u];
-	return q11.x;
-}
-
-fn scene_Geometry_Objects() -> u32 {
+fn scene_Geometry_Colors() -> u32 {
 	let q12 = scene_buffer[12u];
-	return q12.w;
+	return q12.x;
 }
 
-fn scene_Geometry_Objects_length() -> u32 {
-	let q13 = scene_buffer[13u];
-	return q13.x;
-}
-
-fn scene_Geometry_Planes() -> u32 {
-	let q13 = scene_buffer[13u];
-	return q13.w;
-}
-
-fn scene_Geometry_Planes_length() -> u32 {
-	let q14 = scene_buffer[14u];
-	return q14.x;
-}
-
-fn scene_Geometry_Solids() -> u32 {
-	let q13 = scene_buffer[13u];
-	return q13.y;
-}
-
-fn scene_Geometry_Solids_length() -> u32 {
-	let q13 = scene_buffer[13u];
-	return q13.z;
-}
-
-fn scene_Geometry_Tangents() -> u32 {
+fn scene_Geometry_Colors_length() -> u32 {
 	let q12 = scene_buffer[12u];
 	return q12.y;
 }
 
-fn scene_Geometry_Tangents_length() -> u32 {
-	let q12 = scene_buffer[12u];
-	return q12.z;
+fn scene_Geometry_Distances() -> u32 {
+	let q16 = scene_buffer[16u];
+	return q16.y;
 }
 
-fn scene_Geometry_Tile_High() -> f32 {
-	let q14 = scene_buffer[14u];
-	return bitcast<f32>(q14.w);
+fn scene_Geometry_Distances_length() -> u32 {
+	let q16 = scene_buffer[16u];
+	return q16.z;
 }
 
-fn scene_Geometry_Tile_Low() -> f32 {
-	let q14 = scene_buffer[14u];
-	return bitcast<f32>(q14.z);
+fn scene_Geometry_Faces() -> u32 {
+	let q10 = scene_buffer[10u];
+	return q10.z;
 }
 
-fn scene_Geometry_Tile_Object() -> u32 {
-	let q15 = scene_buffer[15u];
-	return q15.y;
+fn scene_Geometry_Faces_length() -> u32 {
+	let q10 = scene_buffer[10u];
+	return q10.w;
 }
 
-fn scene_Geometry_Tile_Period() -> f32 {
-	let q14 = scene_buffer[14u];
-	return bitcast<f32>(q14.y);
+fn scene_Geometry_Nodes() -> u32 {
+	let q9 = scene_buffer[9u];
+	return q9.z;
 }
 
-fn scene_Geometry_Tile_Root() -> u32 {
-	let q15 = scene_buffer[15u];
-	return q15.x;
-}
-
-fn scene_Geometry_Triangles() -> u32 {
+fn scene_Geometry_Nodes_length() -> u32 {
 	let q9 = scene_buffer[9u];
 	return q9.w;
 }
 
-fn scene_Geometry_Triangles_length() -> u32 {
-	let q10 = scene_buffer[10u];
-	return q10.x;
+fn scene_Geometry_Normals() -> u32 {
+	let q11 = scene_buffer[11u];
+	return q11.x;
 }
 
-fn scene_Geometry_UVs() -> u32 {
+fn scene_Geometry_Normals_length() -> u32 {
 	let q11 = scene_buffer[11u];
 	return q11.y;
 }
 
-fn scene_Geometry_UVs_length() -> u32 {
+fn scene_Geometry_Objects() -> u32 {
+	let q13 = scene_buffer[13u];
+	return q13.x;
+}
+
+fn scene_Geometry_Objects_length() -> u32 {
+	let q13 = scene_buffer[13u];
+	return q13.y;
+}
+
+fn scene_Geometry_Planes() -> u32 {
+	let q14 = scene_buffer[14u];
+	return q14.x;
+}
+
+fn scene_Geometry_Planes_length() -> u32 {
+	let q14 = scene_buffer[14u];
+	return q14.y;
+}
+
+fn scene_Geometry_Solids() -> u32 {
+	let q13 = scene_buffer[13u];
+	return q13.z;
+}
+
+fn scene_Geometry_Solids_length() -> u32 {
+	let q13 = scene_buffer[13u];
+	return q13.w;
+}
+
+fn scene_Geometry_Tangents() -> u32 {
+	let q12 = scene_buffer[12u];
+	return q12.z;
+}
+
+fn scene_Geometry_Tangents_length() -> u32 {
+	let q12 = scene_buffer[12u];
+	return q12.w;
+}
+
+fn scene_Geometry_Tile_High() -> f32 {
+	let q15 = scene_buffer[15u];
+	return bitcast<f32>(q15.x);
+}
+
+fn scene_Geometry_Tile_Low() -> f32 {
+	let q14 = scene_buffer[14u];
+	return bitcast<f32>(q14.w);
+}
+
+fn scene_Geometry_Tile_Object() -> u32 {
+	let q15 = scene_buffer[15u];
+	return q15.z;
+}
+
+fn scene_Geometry_Tile_Period() -> f32 {
+	let q14 = scene_buffer[14u];
+	return bitcast<f32>(q14.z);
+}
+
+fn scene_Geometry_Tile_Root() -> u32 {
+	let q15 = scene_buffer[15u];
+	return q15.y;
+}
+
+fn scene_Geometry_Triangles() -> u32 {
+	let q10 = scene_buffer[10u];
+	return q10.x;
+}
+
+fn scene_Geometry_Triangles_length() -> u32 {
+	let q10 = scene_buffer[10u];
+	return q10.y;
+}
+
+fn scene_Geometry_UVs() -> u32 {
 	let q11 = scene_buffer[11u];
 	return q11.z;
 }
 
-fn scene_Job_Bake_Covers() -> u32 {
-	let q48 = scene_buffer[48u];
-	return q48.x;
+fn scene_Geometry_UVs_length() -> u32 {
+	let q11 = scene_buffer[11u];
+	return q11.w;
 }
 
-fn scene_Job_Bake_Covers_length() -> u32 {
+fn scene_Job_Bake_Covers() -> u32 {
 	let q48 = scene_buffer[48u];
 	return q48.y;
 }
 
-fn scene_Job_Bake_Harmonics() -> u32 {
-	let q47 = scene_buffer[47u];
-	return q47.x;
-}
-
-fn scene_Job_Bake_Indirect() -> u32 {
-	let q47 = scene_buffer[47u];
-	return q47.y;
-}
-
-fn scene_Job_Bake_Patches() -> u32 {
-	let q49 = scene_buffer[49u];
-	return q49.x;
-}
-
-fn scene_Job_Bake_Patches_length() -> u32 {
-	let q49 = scene_buffer[49u];
-	return q49.y;
-}
-
-fn scene_Job_Bake_Pieces() -> u32 {
+fn scene_Job_Bake_Covers_length() -> u32 {
 	let q48 = scene_buffer[48u];
 	return q48.z;
 }
 
-fn scene_Job_Bake_Pieces_length() -> u32 {
-	let q48 = scene_buffer[48u];
-	return q48.w;
+fn scene_Job_Bake_Harmonics() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.y;
 }
 
-fn scene_Job_Bake_Texels() -> u32 {
+fn scene_Job_Bake_Indirect() -> u32 {
 	let q47 = scene_buffer[47u];
 	return q47.z;
 }
 
-fn scene_Job_Bake_Texels_length() -> u32 {
+fn scene_Job_Bake_Patches() -> u32 {
+	let q49 = scene_buffer[49u];
+	return q49.y;
+}
+
+fn scene_Job_Bake_Patches_length() -> u32 {
+	let q49 = scene_buffer[49u];
+	return q49.z;
+}
+
+fn scene_Job_Bake_Pieces() -> u32 {
+	let q48 = scene_buffer[48u];
+	return q48.w;
+}
+
+fn scene_Job_Bake_Pieces_length() -> u32 {
+	let q49 = scene_buffer[49u];
+	return q49.x;
+}
+
+fn scene_Job_Bake_Texels() -> u32 {
 	let q47 = scene_buffer[47u];
 	return q47.w;
 }
 
+fn scene_Job_Bake_Texels_length() -> u32 {
+	let q48 = scene_buffer[48u];
+	return q48.x;
+}
+
 fn scene_Job_Camera_BoxFilter() -> u32 {
-	let q42 = scene_buffer[42u];
-	return q42.w;
-}
-
-fn scene_Job_Camera_Corner_X() -> f32 {
-	let q41 = scene_buffer[41u];
-	return bitcast<f32>(q41.y);
-}
-
-fn scene_Job_Camera_Corner_Y() -> f32 {
-	let q41 = scene_buffer[41u];
-	return bitcast<f32>(q41.z);
-}
-
-fn scene_Job_Camera_Focus() -> f32 {
-	let q42 = scene_buffer[42u];
-	return bitcast<f32>(q42.z);
-}
-
-fn scene_Job_Camera_Forward() -> vec3<f32> {
-	let q39 = scene_buffer[39u];
-	let q40 = scene_buffer[40u];
-	return vec3<f32>(bitcast<f32>(q39.w), bitcast<f32>(q40.x), bitcast<f32>(q40.y));
-}
-
-fn scene_Job_Camera_Inside() -> array<u32, 4> {
-	let q43 = scene_buffer[43u];
-	return array<u32, 4>(q43.x, q43.y, q43.z, q43.w);
-}
-
-fn scene_Job_Camera_Inside_0() -> u32 {
 	let q43 = scene_buffer[43u];
 	return q43.x;
 }
 
-fn scene_Job_Camera_Inside_1() -> u32 {
+fn scene_Job_Camera_Corner_X() -> f32 {
+	let q41 = scene_buffer[41u];
+	return bitcast<f32>(q41.z);
+}
+
+fn scene_Job_Camera_Corner_Y() -> f32 {
+	let q41 = scene_buffer[41u];
+	return bitcast<f32>(q41.w);
+}
+
+fn scene_Job_Camera_Focus() -> f32 {
+	let q42 = scene_buffer[42u];
+	return bitcast<f32>(q42.w);
+}
+
+fn scene_Job_Camera_Forward() -> vec3<f32> {
+	let q40 = scene_buffer[40u];
+	return vec3<f32>(bitcast<f32>(q40.x), bitcast<f32>(q40.y), bitcast<f32>(q40.z));
+}
+
+fn scene_Job_Camera_Inside() -> array<u32, 4> {
+	let q43 = scene_buffer[43u];
+	let q44 = scene_buffer[44u];
+	return array<u32, 4>(q43.y, q43.z, q43.w, q44.x);
+}
+
+fn scene_Job_Camera_Inside_0() -> u32 {
 	let q43 = scene_buffer[43u];
 	return q43.y;
 }
 
-fn scene_Job_Camera_Inside_2() -> u32 {
+fn scene_Job_Camera_Inside_1() -> u32 {
 	let q43 = scene_buffer[43u];
 	return q43.z;
 }
 
-fn scene_Job_Camera_Inside_3() -> u32 {
+fn scene_Job_Camera_Inside_2() -> u32 {
 	let q43 = scene_buffer[43u];
 	return q43.w;
 }
 
+fn scene_Job_Camera_Inside_3() -> u32 {
+	let q44 = scene_buffer[44u];
+	return q44.x;
+}
+
 fn scene_Job_Camera_LensRadius() -> f32 {
 	let q42 = scene_buffer[42u];
-	return bitcast<f32>(q42.y);
+	return bitcast<f32>(q42.z);
 }
 
 fn scene_Job_Camera_Position() -> vec3<f32> {
 	let q37 = scene_buffer[37u];
 	let q38 = scene_buffer[38u];
-	return vec3<f32>(bitcast<f32>(q37.z), bitcast<f32>(q37.w), bitcast<f32>(q38.x));
+	return vec3<f32>(bitcast<f32>(q37.w), bitcast<f32>(q38.x), bitcast<f32>(q38.y));
 }
 
 fn scene_Job_Camera_Projection() -> u32 {
 	let q40 = scene_buffer[40u];
-	return q40.z;
+	return q40.w;
 }
 
 fn scene_Job_Camera_Right() -> vec3<f32> {
 	let q38 = scene_buffer[38u];
-	return vec3<f32>(bitcast<f32>(q38.y), bitcast<f32>(q38.z), bitcast<f32>(q38.w));
+	let q39 = scene_buffer[39u];
+	return vec3<f32>(bitcast<f32>(q38.z), bitcast<f32>(q38.w), bitcast<f32>(q39.x));
 }
 
 fn scene_Job_Camera_Step_X() -> f32 {
-	let q41 = scene_buffer[41u];
-	return bitcast<f32>(q41.w);
-}
-
-fn scene_Job_Camera_Step_Y() -> f32 {
 	let q42 = scene_buffer[42u];
 	return bitcast<f32>(q42.x);
 }
 
+fn scene_Job_Camera_Step_Y() -> f32 {
+	let q42 = scene_buffer[42u];
+	return bitcast<f32>(q42.y);
+}
+
 fn scene_Job_Camera_Up() -> vec3<f32> {
 	let q39 = scene_buffer[39u];
-	return vec3<f32>(bitcast<f32>(q39.x), bitcast<f32>(q39.y), bitcast<f32>(q39.z));
+	return vec3<f32>(bitcast<f32>(q39.y), bitcast<f32>(q39.z), bitcast<f32>(q39.w));
 }
 
 fn scene_Job_Camera_Width() -> u32 {
-	let q40 = scene_buffer[40u];
-	return q40.w;
+	let q41 = scene_buffer[41u];
+	return q41.x;
 }
 
 fn scene_Job_Channels() -> u32 {
 	let q37 = scene_buffer[37u];
-	return q37.y;
+	return q37.z;
 }
 
 fn scene_Job_Dimming() -> u32 {
 	let q45 = scene_buffer[45u];
-	return q45.y;
+	return q45.z;
 }
 
 fn scene_Job_Dimming_length() -> u32 {
 	let q45 = scene_buffer[45u];
-	return q45.z;
-}
-
-fn scene_Job_Inscatter() -> u32 {
-	let q45 = scene_buffer[45u];
 	return q45.w;
 }
 
-fn scene_Job_MaxBounces() -> u32 {
-	let q44 = scene_buffer[44u];
-	return q44.z;
-}
-
-fn scene_Job_MaxScatters() -> u32 {
-	let q44 = scene_buffer[44u];
-	return q44.w;
-}
-
-fn scene_Job_Patchy() -> u32 {
-	let q46 = scene_buffer[46u];
-	return q46.y;
-}
-
-fn scene_Job_Roulette() -> f32 {
-	let q45 = scene_buffer[45u];
-	return bitcast<f32>(q45.x);
-}
-
-fn scene_Job_Shapes() -> u32 {
-	let q46 = scene_buffer[46u];
-	return q46.z;
-}
-
-fn scene_Job_Shapes_length() -> u32 {
-	let q46 = scene_buffer[46u];
-	return q46.w;
-}
-
-fn scene_Job_Starts() -> u32 {
-	let q44 = scene_buffer[44u];
-	return q44.x;
-}
-
-fn scene_Job_Starts_length() -> u32 {
-	let q44 = scene_buffer[44u];
-	return q44.y;
-}
-
-fn scene_Job_Without() -> u32 {
+fn scene_Job_Inscatter() -> u32 {
 	let q46 = scene_buffer[46u];
 	return q46.x;
 }
 
+fn scene_Job_MaxBounces() -> u32 {
+	let q44 = scene_buffer[44u];
+	return q44.w;
+}
+
+fn scene_Job_MaxScatters() -> u32 {
+	let q45 = scene_buffer[45u];
+	return q45.x;
+}
+
+fn scene_Job_Patchy() -> u32 {
+	let q46 = scene_buffer[46u];
+	return q46.z;
+}
+
+fn scene_Job_Roulette() -> f32 {
+	let q45 = scene_buffer[45u];
+	return bitcast<f32>(q45.y);
+}
+
+fn scene_Job_Shapes() -> u32 {
+	let q46 = scene_buffer[46u];
+	return q46.w;
+}
+
+fn scene_Job_Shapes_length() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.x;
+}
+
+fn scene_Job_Starts() -> u32 {
+	let q44 = scene_buffer[44u];
+	return q44.y;
+}
+
+fn scene_Job_Starts_length() -> u32 {
+	let q44 = scene_buffer[44u];
+	return q44.z;
+}
+
+fn scene_Job_Without() -> u32 {
+	let q46 = scene_buffer[46u];
+	return q46.y;
+}
+
 fn scene_Lights_Distant() -> u32 {
 	let q30 = scene_buffer[30u];
-	return q30.x;
+	return q30.y;
 }
 
 fn scene_Lights_List() -> u32 {
 	let q29 = scene_buffer[29u];
-	return q29.x;
+	return q29.y;
 }
 
 fn scene_Lights_List_length() -> u32 {
 	let q29 = scene_buffer[29u];
-	return q29.y;
+	return q29.z;
 }
 
 fn scene_Lights_Sky_Background() -> vec3<f32> {
 	let q34 = scene_buffer[34u];
-	return vec3<f32>(bitcast<f32>(q34.x), bitcast<f32>(q34.y), bitcast<f32>(q34.z));
+	return vec3<f32>(bitcast<f32>(q34.y), bitcast<f32>(q34.z), bitcast<f32>(q34.w));
 }
 
 fn scene_Lights_Sky_Chance() -> f32 {
 	let q37 = scene_buffer[37u];
-	return bitcast<f32>(q37.x);
+	return bitcast<f32>(q37.y);
 }
 
 fn scene_Lights_Sky_Columns() -> u32 {
 	let q36 = scene_buffer[36u];
-	return q36.z;
+	return q36.w;
 }
 
 fn scene_Lights_Sky_Cumulative() -> u32 {
 	let q36 = scene_buffer[36u];
-	return q36.x;
+	return q36.y;
 }
 
 fn scene_Lights_Sky_Cumulative_length() -> u32 {
 	let q36 = scene_buffer[36u];
-	return q36.y;
+	return q36.z;
 }
 
 fn scene_Lights_Sky_HasBackground() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.w;
-}
-
-fn scene_Lights_Sky_Height() -> u32 {
-	let q35 = scene_buffer[35u];
-	return q35.w;
-}
-
-fn scene_Lights_Sky_Radiance() -> vec3<f32> {
-	let q30 = scene_buffer[30u];
-	return vec3<f32>(bitcast<f32>(q30.y), bitcast<f32>(q30.z), bitcast<f32>(q30.w));
-}
-
-fn scene_Lights_Sky_Rows() -> u32 {
-	let q36 = scene_buffer[36u];
-	return q36.w;
-}
-
-fn scene_Lights_Sky_Texels() -> u32 {
 	let q35 = scene_buffer[35u];
 	return q35.x;
 }
 
-fn scene_Lights_Sky_Texels_length() -> u32 {
+fn scene_Lights_Sky_Height() -> u32 {
+	let q36 = scene_buffer[36u];
+	return q36.x;
+}
+
+fn scene_Lights_Sky_Radiance() -> vec3<f32> {
+	let q30 = scene_buffer[30u];
+	let q31 = scene_buffer[31u];
+	return vec3<f32>(bitcast<f32>(q30.z), bitcast<f32>(q30.w), bitcast<f32>(q31.x));
+}
+
+fn scene_Lights_Sky_Rows() -> u32 {
+	let q37 = scene_buffer[37u];
+	return q37.x;
+}
+
+fn scene_Lights_Sky_Texels() -> u32 {
 	let q35 = scene_buffer[35u];
 	return q35.y;
 }
 
-fn scene_Lights_Sky_Width() -> u32 {
+fn scene_Lights_Sky_Texels_length() -> u32 {
 	let q35 = scene_buffer[35u];
 	return q35.z;
 }
 
-fn scene_Lights_Tree() -> u32 {
-	let q29 = scene_buffer[29u];
-	return q29.z;
+fn scene_Lights_Sky_Width() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.w;
 }
 
-fn scene_Lights_Tree_length() -> u32 {
+fn scene_Lights_Tree() -> u32 {
 	let q29 = scene_buffer[29u];
 	return q29.w;
 }
 
-fn scene_Media_Blocks() -> u32 {
-	let q25 = scene_buffer[25u];
-	return q25.x;
+fn scene_Lights_Tree_length() -> u32 {
+	let q30 = scene_buffer[30u];
+	return q30.x;
 }
 
-fn scene_Media_Blocks_length() -> u32 {
+fn scene_Media_Blocks() -> u32 {
 	let q25 = scene_buffer[25u];
 	return q25.y;
 }
 
-fn scene_Media_Branches() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.z;
-}
-
-fn scene_Media_Branches_length() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.w;
-}
-
-fn scene_Media_Cells() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.x;
-}
-
-fn scene_Media_Cells_length() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.y;
-}
-
-fn scene_Media_Embers() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.z;
-}
-
-fn scene_Media_Embers_length() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.w;
-}
-
-fn scene_Media_Knots() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.z;
-}
-
-fn scene_Media_Knots_length() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.w;
-}
-
-fn scene_Media_List() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.z;
-}
-
-fn scene_Media_List_length() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.w;
-}
-
-fn scene_Media_Lobes() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.x;
-}
-
-fn scene_Media_Lobes_length() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.y;
-}
-
-fn scene_Media_Profiles() -> u32 {
-	let q23 = scene_buffer[23u];
-	return q23.x;
-}
-
-fn scene_Media_Profiles_length() -> u32 {
-	let q23 = scene_buffer[23u];
-	return q23.y;
-}
-
-fn scene_Media_Ramps() -> u32 {
-	let q23 = scene_buffer[23u];
-	return q23.z;
-}
-
-fn scene_Media_Ramps_length() -> u32 {
-	let q23 = scene_buffer[23u];
-	return q23.w;
-}
-
-fn scene_Media_Volumes() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.x;
-}
-
-fn scene_Media_Volumes_length() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.y;
-}
-
-fn scene_Media_Voxels() -> u32 {
+fn scene_Media_Blocks_length() -> u32 {
 	let q25 = scene_buffer[25u];
 	return q25.z;
 }
 
-fn scene_Media_Voxels_length() -> u32 {
+fn scene_Media_Branches() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.w;
+}
+
+fn scene_Media_Branches_length() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.x;
+}
+
+fn scene_Media_Cells() -> u32 {
+	let q24 = scene_buffer[24u];
+	return q24.y;
+}
+
+fn scene_Media_Cells_length() -> u32 {
+	let q24 = scene_buffer[24u];
+	return q24.z;
+}
+
+fn scene_Media_Embers() -> u32 {
+	let q24 = scene_buffer[24u];
+	return q24.w;
+}
+
+fn scene_Media_Embers_length() -> u32 {
+	let q25 = scene_buffer[25u];
+	return q25.x;
+}
+
+fn scene_Media_Knots() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.w;
+}
+
+fn scene_Media_Knots_length() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.x;
+}
+
+fn scene_Media_List() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.w;
+}
+
+fn scene_Media_List_length() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.x;
+}
+
+fn scene_Media_Lobes() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.y;
+}
+
+fn scene_Media_Lobes_length() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.z;
+}
+
+fn scene_Media_Profiles() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.y;
+}
+
+fn scene_Media_Profiles_length() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.z;
+}
+
+fn scene_Media_Ramps() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.w;
+}
+
+fn scene_Media_Ramps_length() -> u32 {
+	let q24 = scene_buffer[24u];
+	return q24.x;
+}
+
+fn scene_Media_Volumes() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.y;
+}
+
+fn scene_Media_Volumes_length() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.z;
+}
+
+fn scene_Media_Voxels() -> u32 {
 	let q25 = scene_buffer[25u];
 	return q25.w;
 }
 
-fn scene_Preview_Blurred() -> u32 {
-	let q51 = scene_buffer[51u];
-	return q51.z;
-}
-
-fn scene_Preview_Blurred_length() -> u32 {
-	let q51 = scene_buffer[51u];
-	return q51.w;
-}
-
-fn scene_Preview_Centred() -> u32 {
-	let q50 = scene_buffer[50u];
-	return q50.x;
-}
-
-fn scene_Preview_Cosines() -> u32 {
-	let q51 = scene_buffer[51u];
-	return q51.x;
-}
-
-fn scene_Preview_Cosines_length() -> u32 {
-	let q51 = scene_buffer[51u];
-	return q51.y;
-}
-
-fn scene_Preview_MeanSky() -> vec3<f32> {
-	let q50 = scene_buffer[50u];
-	return vec3<f32>(bitcast<f32>(q50.y), bitcast<f32>(q50.z), bitcast<f32>(q50.w));
-}
-
-fn scene_Preview_Steps() -> u32 {
-	let q49 = scene_buffer[49u];
-	return q49.w;
-}
-
-fn scene_Preview_View() -> u32 {
-	let q49 = scene_buffer[49u];
-	return q49.z;
-}
-
-fn scene_Refractors_Bodies() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.z;
-}
-
-fn scene_Refractors_Bodies_length() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.w;
-}
-
-fn scene_Refractors_Facets() -> u32 {
-	let q28 = scene_buffer[28u];
-	return q28.z;
-}
-
-fn scene_Refractors_Facets_length() -> u32 {
-	let q28 = scene_buffer[28u];
-	return q28.w;
-}
-
-fn scene_Refractors_Nodes() -> u32 {
-	let q28 = scene_buffer[28u];
-	return q28.x;
-}
-
-fn scene_Refractors_Nodes_length() -> u32 {
-	let q28 = scene_buffer[28u];
-	return q28.y;
-}
-
-fn scene_Refractors_Placements() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.z;
-}
-
-fn scene_Refractors_Placements_length() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.w;
-}
-
-fn scene_Refractors_Tanks() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.x;
-}
-
-fn scene_Refractors_Tanks_length() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.y;
-}
-
-fn scene_Refractors_Trees() -> u32 {
+fn scene_Media_Voxels_length() -> u32 {
 	let q26 = scene_buffer[26u];
 	return q26.x;
 }
 
-fn scene_Refractors_Trees_length() -> u32 {
+fn scene_Preview_Blurred() -> u32 {
+	let q51 = scene_buffer[51u];
+	return q51.w;
+}
+
+fn scene_Preview_Blurred_length() -> u32 {
+	let q52 = scene_buffer[52u];
+	return q52.x;
+}
+
+fn scene_Preview_Centred() -> u32 {
+	let q50 = scene_buffer[50u];
+	return q50.y;
+}
+
+fn scene_Preview_Cosines() -> u32 {
+	let q51 = scene_buffer[51u];
+	return q51.y;
+}
+
+fn scene_Preview_Cosines_length() -> u32 {
+	let q51 = scene_buffer[51u];
+	return q51.z;
+}
+
+fn scene_Preview_MeanSky() -> vec3<f32> {
+	let q50 = scene_buffer[50u];
+	let q51 = scene_buffer[51u];
+	return vec3<f32>(bitcast<f32>(q50.z), bitcast<f32>(q50.w), bitcast<f32>(q51.x));
+}
+
+fn scene_Preview_Steps() -> u32 {
+	let q50 = scene_buffer[50u];
+	return q50.x;
+}
+
+fn scene_Preview_View() -> u32 {
+	let q49 = scene_buffer[49u];
+	return q49.w;
+}
+
+fn scene_Refractors_Bodies() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.w;
+}
+
+fn scene_Refractors_Bodies_length() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.x;
+}
+
+fn scene_Refractors_Facets() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.w;
+}
+
+fn scene_Refractors_Facets_length() -> u32 {
+	let q29 = scene_buffer[29u];
+	return q29.x;
+}
+
+fn scene_Refractors_Nodes() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.y;
+}
+
+fn scene_Refractors_Nodes_length() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.z;
+}
+
+fn scene_Refractors_Placements() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.w;
+}
+
+fn scene_Refractors_Placements_length() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.x;
+}
+
+fn scene_Refractors_Tanks() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.y;
+}
+
+fn scene_Refractors_Tanks_length() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.z;
+}
+
+fn scene_Refractors_Trees() -> u32 {
 	let q26 = scene_buffer[26u];
 	return q26.y;
 }
 
-fn scene_Shading_Albedo() -> u32 {
-	let q19 = scene_buffer[19u];
-	return q19.x;
+fn scene_Refractors_Trees_length() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.z;
 }
 
-fn scene_Shading_Albedo_length() -> u32 {
+fn scene_Shading_Albedo() -> u32 {
 	let q19 = scene_buffer[19u];
 	return q19.y;
 }
 
-fn scene_Shading_Bumps() -> u32 {
-	let q18 = scene_buffer[18u];
-	return q18.x;
-}
-
-fn scene_Shading_Bumps_length() -> u32 {
-	let q18 = scene_buffer[18u];
-	return q18.y;
-}
-
-fn scene_Shading_Frames() -> u32 {
-	let q18 = scene_buffer[18u];
-	return q18.z;
-}
-
-fn scene_Shading_Frames_length() -> u32 {
-	let q18 = scene_buffer[18u];
-	return q18.w;
-}
-
-fn scene_Shading_Linear() -> u32 {
+fn scene_Shading_Albedo_length() -> u32 {
 	let q19 = scene_buffer[19u];
 	return q19.z;
 }
 
-fn scene_Shading_Linear_length() -> u32 {
+fn scene_Shading_Bumps() -> u32 {
+	let q18 = scene_buffer[18u];
+	return q18.y;
+}
+
+fn scene_Shading_Bumps_length() -> u32 {
+	let q18 = scene_buffer[18u];
+	return q18.z;
+}
+
+fn scene_Shading_Frames() -> u32 {
+	let q18 = scene_buffer[18u];
+	return q18.w;
+}
+
+fn scene_Shading_Frames_length() -> u32 {
+	let q19 = scene_buffer[19u];
+	return q19.x;
+}
+
+fn scene_Shading_Linear() -> u32 {
 	let q19 = scene_buffer[19u];
 	return q19.w;
 }
 
-fn scene_Shading_Masks() -> u32 {
-	let q17 = scene_buffer[17u];
-	return q17.z;
-}
-
-fn scene_Shading_Masks_length() -> u32 {
-	let q17 = scene_buffer[17u];
-	return q17.w;
-}
-
-fn scene_Shading_Materials() -> u32 {
-	let q16 = scene_buffer[16u];
-	return q16.z;
-}
-
-fn scene_Shading_Materials_length() -> u32 {
-	let q16 = scene_buffer[16u];
-	return q16.w;
-}
-
-fn scene_Shading_Texels() -> u32 {
+fn scene_Shading_Linear_length() -> u32 {
 	let q20 = scene_buffer[20u];
 	return q20.x;
 }
 
-fn scene_Shading_Texels_length() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.y;
+fn scene_Shading_Masks() -> u32 {
+	let q17 = scene_buffer[17u];
+	return q17.w;
 }
 
-fn scene_Shading_Textures() -> u32 {
+fn scene_Shading_Masks_length() -> u32 {
+	let q18 = scene_buffer[18u];
+	return q18.x;
+}
+
+fn scene_Shading_Materials() -> u32 {
+	let q16 = scene_buffer[16u];
+	return q16.w;
+}
+
+fn scene_Shading_Materials_length() -> u32 {
 	let q17 = scene_buffer[17u];
 	return q17.x;
 }
 
-fn scene_Shading_Textures_length() -> u32 {
+fn scene_Shading_Texels() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.y;
+}
+
+fn scene_Shading_Texels_length() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.z;
+}
+
+fn scene_Shading_Textures() -> u32 {
 	let q17 = scene_buffer[17u];
 	return q17.y;
+}
+
+fn scene_Shading_Textures_length() -> u32 {
+	let q17 = scene_buffer[17u];
+	return q17.z;
 }
 
 fn slot_Path() -> path_Path {

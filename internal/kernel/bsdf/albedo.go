@@ -6,7 +6,8 @@ import (
 )
 
 // The albedo table holds what a rough dielectric reflects (X) and transmits (Y) in one meeting with its facets,
-// as two 16-bit fractions in a word. It is indexed by side (eta above or below one), contrast, roughness and column.
+// as two 16-bit fractions in a word. It is indexed by finish (Fresnel's, or clear), side (eta above or below one), contrast,
+// roughness and column. Clear facets reflect only past the critical angle, as with a specular weight of 0.
 const (
 	AlbedoContrasts   = 32 // even steps of sqrt(|eta - 1| / (eta + 1)); the last one reflects everything
 	AlbedoRoughnesses = 40
@@ -49,6 +50,12 @@ func curveOf(roughness, eta float32) curve {
 		row += AlbedoContrasts * AlbedoRoughnesses
 	}
 	return curve{row: row * AlbedoColumns, roughness: r - float32(i), contrast: c - float32(j), eta: eta}
+}
+
+// clearFacets returns the same place in the table's second half.
+func (c curve) clearFacets() curve {
+	c.row += 2 * AlbedoContrasts * AlbedoRoughnesses * AlbedoColumns
+	return c
 }
 
 // column interpolates one column between the curve's four rows.

@@ -12,7 +12,7 @@ import (
 type leftover struct {
 	diffuse float32
 	mirror  float32 // masked among facets of a metal or a sheet
-	glass   float32 // masked among facets of a solid's boundary
+	glass   vec.V3  // masked among facets of a solid's boundary
 }
 
 func (s *Surface) diffuseShare() float32 { return (1 - s.Metallic) * (1 - s.Transmission) }
@@ -24,17 +24,34 @@ func (s *Surface) sheetShare() float32 {
 	return (1 - s.Metallic) * s.Transmission
 }
 
-// glassShare is zero for a boundary whose reflectance is not Fresnel's, since the table would overstate its loss.
+// glassShare leaves out the share under a film. What that masks is not tabulated, and a guess could gain light.
 func (s *Surface) glassShare() float32 {
-	if s.Flags&table.Boundary == 0 || s.Specular != 1 || s.Film > 0 || s.Tint.Least() != 1 || s.Tint.Greatest() != 1 {
+	if s.Flags&table.Boundary == 0 {
 		return 0
 	}
-	return (1 - s.Metallic) * s.Transmission
+	return (1 - s.Metallic) * s.Transmission * (1 - s.Film)
+}
+
+// tintedMasking returns what a boundary's facets mask, given what Fresnel's, perfect and clear facets do. It is exact,
+// because glTF's specular weight and colour blend the reflectances of those three.
+func (s *Surface) tintedMasking(fresnel, mirror, clearFacets float32) vec.V3 {
+	colored := vec.Splat(mirror).AddScaled(s.Tint, fresnel-mirror)
+	return vec.Splat(clearFacets).Lerp(colored, s.Specular).Max(vec.V3{})
+}
+
+// meanMasking is the cosine-weighted mean of leftover.glass, on the side that sees the index eta.
+func meanMasking(sc *table.Scene, s *Surface, eta, meanMirror float32) vec.V3 {
+	dielectric := curveOf(s.Roughness, eta)
+	fresnel := masked(dielectric.column(sc, AlbedoMean))
+	if !sc.Features.TintedSolids {
+		return vec.Splat(fresnel)
+	}
+	return s.tintedMasking(fresnel, 1-meanMirror, masked(dielectric.clearFacets().column(sc, AlbedoMean)))
 }
 
 // needsMirror reports whether the albedo of perfectly reflecting facets enters any lobe.
 func (s *Surface) needsMirror() bool {
-	return s.Roughness > 0 && (s.Metallic > 0 || s.sheetShare() > 0 || s.Tint.Least() != 1)
+	return s.Roughness > 0 && (s.Metallic > 0 || s.sheetShare() > 0 || s.Tint != vec.Splat(1))
 }
 
 // entering is the share of light that reaches the diffuse base, given the albedos of dielectric and of perfect facets.
@@ -53,8 +70,12 @@ func leftoverAt(sc *table.Scene, s *Surface, cosine, eta float32) leftover {
 		if s.Roughness == 0 {
 			albedo.X = Fresnel(cosine, eta)
 		} else {
-			albedo = curveOf(s.Roughness, eta).at(sc, cosine)
-			left.glass = masked(albedo)
+			dielectric := curveOf(s.Roughness, eta)
+			albedo = dielectric.at(sc, cosine)
+			left.glass = vec.Splat(masked(albedo))
+			if sc.Features.TintedSolids && s.Flags&table.Boundary != 0 {
+				left.glass = s.tintedMasking(masked(albedo), left.mirror, masked(dielectric.clearFacets().at(sc, cosine)))
+			}
 		}
 		left.diffuse = s.entering(albedo.X, 1-left.mirror)
 		if sc.Features.Film && s.Film > 0 {
@@ -77,8 +98,8 @@ func filmShade(s *Surface, cosine float32) float32 {
 type Outlook struct {
 	cosine float32
 	// Factors that turn the light's leftover into pi times a lobe's value.
-	diffuse, sheet, glass float32
-	metal                 vec.V3
+	diffuse, sheet float32
+	metal, glass   vec.V3
 	// The chances of sampling each lobe, given that the ray has not passed a hole. They add up to one.
 	coat, facet, above, below float32
 }
@@ -102,25 +123,25 @@ func Look(sc *table.Scene, s *Surface, toViewer vec.V3) Outlook {
 		o.below = s.sheetShare() * left.mirror * color
 	}
 	if s.Metallic < 1 {
-		dielectric := curveOf(s.Roughness, s.Eta)
-		mean := dielectric.column(sc, AlbedoMean)
 		if s.Transmission < 1 {
+			dielectric := curveOf(s.Roughness, s.Eta)
+			mean := dielectric.column(sc, AlbedoMean)
 			o.diffuse = s.diffuseShare() * s.Under * left.diffuse / max(meanEntering(sc, s, dielectric, s.entering(mean.X, meanMirror)), tiny)
 			o.above += s.diffuseShare() * left.diffuse * color
 		}
 		if s.Roughness > 0 && s.glassShare() > 0 {
 			// The masked light leaves by each side in proportion to n^2 times what that side masks, as reciprocity demands.
-			here := masked(mean)
-			beyond := s.Eta * s.Eta * masked(curveOf(s.Roughness, 1/s.Eta).column(sc, AlbedoMean))
-			o.glass = s.glassShare() * left.glass / max(here+beyond, tiny)
-			o.above += o.glass * here
-			o.below += o.glass * beyond * color
+			here := meanMasking(sc, s, s.Eta, meanMirror)
+			beyond := meanMasking(sc, s, 1/s.Eta, meanMirror).Scale(s.Eta * s.Eta)
+			o.glass = left.glass.Scale(s.glassShare()).Div(here.Add(beyond).Max(vec.Splat(tiny)))
+			o.above += o.glass.Mul(here).Greatest()
+			o.below += o.glass.Mul(beyond).Greatest() * color
 		}
 	}
 	// A highlight is far brighter than its albedo suggests, and the facets must never have no chance.
 	const leastFacet = 0.03
 	o.facet = max(leastFacet, s.Metallic*(1-left.mirror)*schlick(s.Color, o.cosine).Greatest()+
-		s.diffuseShare()*(1-left.diffuse)+(1-s.Metallic)*s.Transmission*(1-left.glass))
+		s.diffuseShare()*(1-left.diffuse)+(1-s.Metallic)*s.Transmission*(1-left.glass.Least()))
 	if s.Coat > 0 {
 		o.coat = max(1-s.Under, leastFacet*s.Coat)
 	}
@@ -151,8 +172,8 @@ func Broad(sc *table.Scene, s *Surface, o *Outlook, cosine, under float32, above
 	left := leftoverAt(sc, s, cosine, eta)
 	passed := min(s.Under, under)
 	if above {
-		value := o.metal.Scale(left.mirror).Add(vec.Splat(o.glass * left.glass)).Scale(passed)
+		value := o.metal.Scale(left.mirror).Add(o.glass.Mul(left.glass)).Scale(passed)
 		return value.AddScaled(s.Color, o.diffuse*left.diffuse*under)
 	}
-	return s.Color.Scale(passed * (o.sheet*left.mirror + o.glass*left.glass*s.Eta*s.Eta))
+	return s.Color.Mul(vec.Splat(o.sheet*left.mirror).AddScaled(o.glass.Mul(left.glass), s.Eta*s.Eta)).Scale(passed)
 }

@@ -115,6 +115,7 @@ var rough = []struct {
 	{"sheet", material(0.5, sheet, orange)},
 	{"glass", material(0.45, solid)},
 	{"coarse glass", material(0.9, solid, orange, index(1.333))},
+	{"tinted glass", material(0.7, solid, tinted)},
 	{"coated metal", material(0.5, metal, coated, orange)},
 	{"film", material(0.4, filmed, orange)},
 	{"a little of everything", material(0.5, solid, halves, coated, tinted, orange)},
@@ -162,8 +163,8 @@ func TestReciprocity(t *testing.T) {
 		}
 		for range 2000 {
 			a, b := randomDirection(r), randomDirection(r)
-			if a.Z*b.Z < 0 && c.m.IsSolid() && (c.m.Clearcoat > 0 || c.m.Specular != 1) {
-				continue // a coat or tint on a boundary is seen from the viewer's side only
+			if a.Z*b.Z < 0 && c.m.IsSolid() && c.m.Clearcoat > 0 {
+				continue // a coat on a boundary is seen from the viewer's side only
 			}
 			if there, back := reduced(a, b), reduced(b, a); math.Abs(there-back) > 2e-3*there+1e-6 {
 				t.Fatalf("%s: %g from %v, but %g from %v", c.name, there, a, back, b)
@@ -189,7 +190,14 @@ func TestWhiteFurnace(t *testing.T) {
 		{"mixture", []edit{solid, halves}, 0},
 		{"coated plastic", []edit{coated}, 0.01},
 		{"glazed metal", []edit{metal, glazed}, 0.05},
-		{"tinted glass", []edit{solid, tinted}, 0.5},
+		{"tinted glass", []edit{solid, tinted}, 0},
+		{"tinted diamond", []edit{solid, tinted, index(2.42)}, 0},
+		{"glass that reflects nothing", []edit{solid, lambert}, 0},
+		{"glass that reflects nothing head on", []edit{solid, func(m *scene.Material) { m.SpecularColor = scene.RGB(1, 0, 1) }}, 0},
+		{"tinted mixture", []edit{solid, halves, tinted}, 0},
+		{"film on metal", []edit{metal, filmed}, 0},
+		{"film on a sheet", []edit{sheet, filmed}, 0},
+		{"film on glass", []edit{solid, filmed}, 0.5},
 		{"film on plastic", []edit{filmed}, 0.34},
 	}
 	for _, c := range cases {

@@ -46,6 +46,6 @@ func filmTransmittance(top, bottom, beat, coherence float32) float32 {
 
 // equivalentIndex is the dielectric that reflects this colour at normal incidence: glTF's stand-in for a metal under a film.
 func equivalentIndex(color vec.V3) vec.V3 {
-	root := vec.V3{X: vec.Sqrt(color.X), Y: vec.Sqrt(color.Y), Z: vec.Sqrt(color.Z)}.Min(vec.Splat(0.999))
+	root := vec.V3{X: vec.Sqrt(color.X), Y: vec.Sqrt(color.Y), Z: vec.Sqrt(color.Z)}.Min(vec.Splat(0.99999)) // white has no finite index
 	return vec.Splat(1).Add(root).Div(complement(root))
 }

@@ -8,13 +8,14 @@ type Features struct {
 	Ocean     bool
 
 	// Shading.
-	Textures   bool // some material varies from point to point
-	Images     bool // by an image or by vertex colours
-	Patterns   bool // by masks or bumps
-	Film       bool
-	Glossy     bool // some material is more than Lambert or a plain interface
-	SeeThrough bool // a shadow ray may pass a surface: a solid's boundary, a hole or a thin sheet
-	Solids     bool
+	Textures     bool // some material varies from point to point
+	Images       bool // by an image or by vertex colours
+	Patterns     bool // by masks or bumps
+	Film         bool
+	Glossy       bool // some material is more than Lambert or a plain interface
+	SeeThrough   bool // a shadow ray may pass a surface: a solid's boundary, a hole or a thin sheet
+	Solids       bool
+	TintedSolids bool // some solid's boundary may have a specular weight or colour other than 1
 
 	// Media.
 	Media       bool // a solid holds a medium, or there is a volume

@@ -6,6 +6,7 @@ import (
 	"log"
 	"math"
 	"os"
+	"slices"
 
 	"github.com/tyndall-render/tyndall/internal/kernel/bsdf"
 	"github.com/tyndall-render/tyndall/internal/kernel/vec"
@@ -16,8 +17,20 @@ const latticePoints, latticeStep = 2584, 1597
 
 type albedo struct{ reflected, transmitted float64 }
 
+// finish gives the reflectance of one facet.
+type finish func(cosine, eta float32) float32
+
+// clearFacet reflects only past the critical angle.
+func clearFacet(cosine, eta float32) float32 { return vec.Floor(bsdf.Fresnel(cosine, eta)) }
+
 func main() {
-	var out []byte
+	out := slices.Concat(tabulate(bsdf.Fresnel), tabulate(clearFacet))
+	if err := os.WriteFile("albedo.bin", out, 0o644); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func tabulate(reflectance finish) (out []byte) {
 	for side := range 2 {
 		for j := range bsdf.AlbedoContrasts {
 			contrast := min(max(math.Pow(float64(j)/(bsdf.AlbedoContrasts-1), 2), 1e-5), 1-1e-8)
@@ -26,22 +39,20 @@ func main() {
 				eta = max(1/eta, 1e-3)
 			}
 			for i := range bsdf.AlbedoRoughnesses {
-				for _, a := range row(float32(i)/(bsdf.AlbedoRoughnesses-1), float32(eta)) {
+				for _, a := range row(reflectance, float32(i)/(bsdf.AlbedoRoughnesses-1), float32(eta)) {
 					out = binary.LittleEndian.AppendUint16(out, uint16(math.Round(a.reflected*0xffff)))
 					out = binary.LittleEndian.AppendUint16(out, uint16(math.Round(a.transmitted*0xffff)))
 				}
 			}
 		}
 	}
-	if err := os.WriteFile("albedo.bin", out, 0o644); err != nil {
-		log.Fatal(err)
-	}
+	return out
 }
 
 // row integrates each column. The mean is that of the interpolated columns, since those are what the kernel reads.
-func row(roughness, eta float32) (columns [bsdf.AlbedoColumns]albedo) {
+func row(reflectance finish, roughness, eta float32) (columns [bsdf.AlbedoColumns]albedo) {
 	for k := range bsdf.AlbedoCosines {
-		columns[k] = integrate(cosineOf(k, eta), roughness*roughness, eta)
+		columns[k] = integrate(reflectance, cosineOf(k, eta), roughness*roughness, eta)
 	}
 	const steps = 4096
 	var mean albedo
@@ -74,9 +85,9 @@ func cosineOf(column int, eta float32) float32 {
 	return high
 }
 
-func integrate(cosine, alpha, eta float32) (sum albedo) {
+func integrate(reflectance finish, cosine, alpha, eta float32) (sum albedo) {
 	if alpha == 0 {
-		reflected := float64(bsdf.Fresnel(cosine, eta))
+		reflected := float64(reflectance(cosine, eta))
 		return albedo{reflected, 1 - reflected}
 	}
 	toViewer := vec.V3{X: vec.Sqrt((1 - cosine) * (1 + cosine)), Z: cosine}
@@ -87,13 +98,13 @@ func integrate(cosine, alpha, eta float32) (sum albedo) {
 		u := vec.V2{X: float32(1 - s*s), Y: (float32(n*latticeStep%latticePoints) + 0.5) / latticePoints}
 		facet := bsdf.VisibleFacet(vec.V3{Z: 1}, toViewer, alpha, u)
 		incidence := max(0, toViewer.Dot(facet))
-		fresnel := bsdf.Fresnel(incidence, eta)
+		reflected := reflectance(incidence, eta)
 		if up := 2*incidence*facet.Z - cosine; up > 0 {
-			sum.reflected += weight * float64(fresnel*bsdf.Unshadowed(cosine, up, alpha))
+			sum.reflected += weight * float64(reflected*bsdf.Unshadowed(cosine, up, alpha))
 		}
 		beyond := vec.Sqrt(max(0, eta*eta-1+incidence*incidence))
 		if down := (cosine - (incidence-beyond)*facet.Z) / eta; down > 0 {
-			sum.transmitted += weight * float64((1-fresnel)*bsdf.Unshadowed(cosine, down, alpha))
+			sum.transmitted += weight * float64((1-reflected)*bsdf.Unshadowed(cosine, down, alpha))
 		}
 	}
 	return sum
