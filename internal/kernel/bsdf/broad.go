@@ -32,8 +32,9 @@ func (s *Surface) glassShare() float32 {
 	return (1 - s.Metallic) * s.Transmission * (1 - s.Film)
 }
 
-// tintedMasking returns what a boundary's facets mask, given what Fresnel's, perfect and clear facets do. It is exact,
-// because glTF's specular weight and colour blend the reflectances of those three.
+// tintedMasking returns what a boundary's facets mask, given what Fresnel's, perfect and clear facets do. glTF's
+// specular weight and colour blend the reflectances of those three, so it is exact up to an index of about 4. Above that,
+// Fresnel's reflectance dips below its head-on value, the blend is cut off at zero, and some light is lost.
 func (s *Surface) tintedMasking(fresnel, mirror, clearFacets float32) vec.V3 {
 	colored := vec.Splat(mirror).AddScaled(s.Tint, fresnel-mirror)
 	return vec.Splat(clearFacets).Lerp(colored, s.Specular).Max(vec.V3{})

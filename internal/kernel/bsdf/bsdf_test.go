@@ -197,13 +197,14 @@ func TestWhiteFurnace(t *testing.T) {
 		{"tinted mixture", []edit{solid, halves, tinted}, 0},
 		{"film on metal", []edit{metal, filmed}, 0},
 		{"film on a sheet", []edit{sheet, filmed}, 0},
-		{"film on glass", []edit{solid, filmed}, 0.5},
+		{"film on glass", []edit{solid, filmed}, 0.59},
+		{"film on diamond", []edit{solid, filmed, index(2.42)}, 0.68},
 		{"film on plastic", []edit{filmed}, 0.34},
 	}
 	for _, c := range cases {
 		low, high := 2.0, 0.0
 		for _, roughness := range []float64{0, 0.11, 0.37, 0.98} {
-			for i, view := range []float64{5, 55, 84, 137} {
+			for i, view := range []float64{5, 55, 84, 137, 175} {
 				p := newPatch(t, material(roughness, c.edits...))
 				p.point.Shading = polar(float64(i%2) * 20)
 				mean, stderr := p.mean(polar(view), 1<<16, green)
