@@ -6891,17 +6891,22 @@ fn path_gatheredKinds(p: ptr<function, path_Path>) -> u32 {
 		if call_result == 0u {
 			return path_lightKinds();
 		} else {
-			var logical_and = false;
+			var logical_and_2 = false;
 			if feature_Lamps {
 				let call_result_2 = path_depth(p);
 				var logical_or = true;
 				if !((call_result_2 == 1u) && (scene_Lights_Distant() == 0u)) {
-					var ray_copy = (*p).Ray;
-					logical_or = path_headsForLamp(&ray_copy);
+					let call_result_3 = path_isShielded(p);
+					var logical_and = false;
+					if !call_result_3 {
+						var ray_copy = (*p).Ray;
+						logical_and = path_headsForLamp(&ray_copy);
+					}
+					logical_or = logical_and;
 				}
-				logical_and = logical_or;
+				logical_and_2 = logical_or;
 			}
-			if logical_and {
+			if logical_and_2 {
 				return path_toLamp;
 			}
 		}
@@ -7047,6 +7052,14 @@ fn path_isFinite(solid: u32) -> bool {
 	var logical_and = false;
 	if solid != 0u {
 		logical_and = tables_Solid_High_X(scene_Geometry_Solids() + (solid * 2u)) < 5e+29f;
+	}
+	return logical_and;
+}
+
+fn path_isShielded(p: ptr<function, path_Path>) -> bool {
+	var logical_and = false;
+	if feature_Solids {
+		logical_and = tables_Dimming_Direct(scene_Job_Dimming(), nest_Stack_Top((*p).Inside) * 3u) != 0.0f;
 	}
 	return logical_and;
 }

@@ -39,10 +39,15 @@ func gatheredKinds(sc *table.Scene, p *Path) uint32 {
 	case p.Scatters >= sc.Job.MaxScatters || sc.Job.Without&table.WithoutGathering != 0:
 	case depth(p) == 0:
 		return lightKinds(sc)
-	case sc.Features.Lamps && (depth(p) == 1 && sc.Lights.Distant == 0 || headsForLamp(sc, &p.Ray)):
+	case sc.Features.Lamps && (depth(p) == 1 && sc.Lights.Distant == 0 || !isShielded(sc, p) && headsForLamp(sc, &p.Ray)):
 		return toLamp
 	}
 	return 0
+}
+
+// isShielded reports whether the path is in a dense or endless solid with no lamp in it, so cannot scatter close to one.
+func isShielded(sc *table.Scene, p *Path) bool {
+	return sc.Features.Solids && sc.Job.Dimming[p.Inside.Top()].Direct != 0
 }
 
 // headsForLamp reports whether a ray points within nearMiss of a point or a spot, among the first few lamps.
