@@ -174,6 +174,7 @@ func TestReciprocity(t *testing.T) {
 }
 
 func TestWhiteFurnace(t *testing.T) {
+	darkHeadOn := func(m *scene.Material) { m.SpecularColor = scene.RGB(1, 0, 1) }
 	cases := []struct {
 		name  string
 		edits []edit
@@ -193,7 +194,10 @@ func TestWhiteFurnace(t *testing.T) {
 		{"tinted glass", []edit{solid, tinted}, 0},
 		{"tinted diamond", []edit{solid, tinted, index(2.42)}, 0},
 		{"glass that reflects nothing", []edit{solid, lambert}, 0},
-		{"glass that reflects nothing head on", []edit{solid, func(m *scene.Material) { m.SpecularColor = scene.RGB(1, 0, 1) }}, 0},
+		{"glass that reflects nothing head on", []edit{solid, darkHeadOn}, 0},
+		{"the same at index 4", []edit{solid, darkHeadOn, index(4)}, 0},
+		{"the same at index 5", []edit{solid, darkHeadOn, index(5)}, 0.01},
+		{"the same at index 8", []edit{solid, darkHeadOn, index(8)}, 0.04},
 		{"tinted mixture", []edit{solid, halves, tinted}, 0},
 		{"film on metal", []edit{metal, filmed}, 0},
 		{"film on a sheet", []edit{sheet, filmed}, 0},
