@@ -11,7 +11,7 @@ import (
 	"github.com/tyndall-render/tyndall/scene"
 )
 
-// estimateDimming guesses how fast light from outside dims inside each solid. Only roulette uses the guess.
+// estimateDimming guesses how fast light from outside dims inside each solid. The guess changes noise, never a mean.
 func (c *Compiled) estimateDimming() []table.Dimming {
 	sc := c.Tables
 	dimming := make([]table.Dimming, len(sc.Geometry.Solids))

@@ -6247,11 +6247,7 @@ fn path_bendingSide_2() -> vec3<f32> {
 const path_besideOffset = 16u;
 
 fn path_burial(solid: u32, at: vec3<f32>) -> f32 {
-	var logical_or = true;
-	if !((!feature_Solids) || (!feature_Media)) {
-		logical_or = tables_Dimming_Direct(scene_Job_Dimming(), solid * 3u) == 0.0f;
-	}
-	if logical_or {
+	if !path_isLitFromOutside(solid) {
 		return 0.0f;
 	}
 	if tables_Dimming_FillsBounds(scene_Job_Dimming(), solid * 3u) == 0u {
@@ -6896,9 +6892,10 @@ fn path_gatheredKinds(p: ptr<function, path_Path>) -> u32 {
 				let call_result_2 = path_depth(p);
 				var logical_or = true;
 				if !((call_result_2 == 1u) && (scene_Lights_Distant() == 0u)) {
-					let call_result_3 = path_isShielded(p);
+					let call_result_3 = nest_Stack_Top((*p).Inside);
+					let call_result_4 = path_isLitFromOutside(call_result_3);
 					var logical_and = false;
-					if !call_result_3 {
+					if !call_result_4 {
 						var ray_copy = (*p).Ray;
 						logical_and = path_headsForLamp(&ray_copy);
 					}
@@ -7056,10 +7053,10 @@ fn path_isFinite(solid: u32) -> bool {
 	return logical_and;
 }
 
-fn path_isShielded(p: ptr<function, path_Path>) -> bool {
+fn path_isLitFromOutside(solid: u32) -> bool {
 	var logical_and = false;
-	if feature_Solids {
-		logical_and = tables_Dimming_Direct(scene_Job_Dimming(), nest_Stack_Top((*p).Inside) * 3u) != 0.0f;
+	if feature_Solids && feature_Media {
+		logical_and = tables_Dimming_Direct(scene_Job_Dimming(), solid * 3u) != 0.0f;
 	}
 	return logical_and;
 }

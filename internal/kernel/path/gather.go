@@ -33,21 +33,16 @@ const (
 
 // gatheredKinds returns the kinds of light to gather along the path's ray: all on the first. Where lamps give all the
 // light they are gathered on the second too, and on any ray that heads for one. A scattering close to a lamp would else
-// be rare and without bound.
+// be rare and without bound, except in a solid that holds none.
 func gatheredKinds(sc *table.Scene, p *Path) uint32 {
 	switch {
 	case p.Scatters >= sc.Job.MaxScatters || sc.Job.Without&table.WithoutGathering != 0:
 	case depth(p) == 0:
 		return lightKinds(sc)
-	case sc.Features.Lamps && (depth(p) == 1 && sc.Lights.Distant == 0 || !isShielded(sc, p) && headsForLamp(sc, &p.Ray)):
+	case sc.Features.Lamps && (depth(p) == 1 && sc.Lights.Distant == 0 || !isLitFromOutside(sc, p.Inside.Top()) && headsForLamp(sc, &p.Ray)):
 		return toLamp
 	}
 	return 0
-}
-
-// isShielded reports whether the path is in a dense or endless solid with no lamp in it, so cannot scatter close to one.
-func isShielded(sc *table.Scene, p *Path) bool {
-	return sc.Features.Solids && sc.Job.Dimming[p.Inside.Top()].Direct != 0
 }
 
 // headsForLamp reports whether a ray points within nearMiss of a point or a spot, among the first few lamps.

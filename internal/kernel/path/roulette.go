@@ -22,9 +22,14 @@ const highestFloor = 0.5
 // leastChance keeps a poor guess of the light deep in a medium from making a huge weight.
 const leastChance = 1.0 / 256
 
+// isLitFromOutside reports whether a solid holds a dense or endless medium, and no light.
+func isLitFromOutside(sc *table.Scene, solid uint32) bool {
+	return sc.Features.Solids && sc.Features.Media && sc.Job.Dimming[solid].Direct != 0
+}
+
 // burial returns about how far a point lies inside a solid that is lit only from outside, or 0.
 func burial(sc *table.Scene, solid uint32, at vec.V3) float32 {
-	if !sc.Features.Solids || !sc.Features.Media || sc.Job.Dimming[solid].Direct == 0 {
+	if !isLitFromOutside(sc, solid) {
 		return 0
 	}
 	if sc.Job.Dimming[solid].FillsBounds == 0 {
