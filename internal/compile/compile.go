@@ -334,6 +334,12 @@ func (c *Compiled) chooseTechniques(volumes []scene.PlacedVolume) {
 			sc.Features.SunLobe = sc.Features.SunLobe || hasSun && medium.Peaked != 0
 		}
 	}
+	sc.Features.Exits = sc.Features.MNEE &&
+		slices.ContainsFunc(c.job.Importance, func(i table.Importance) bool { return i.HasExits != 0 }) &&
+		slices.ContainsFunc(sc.Lights.List, func(l table.Light) bool { return l.IsLamp() })
+	sc.Features.RandomWalks = slices.ContainsFunc(c.job.Importance, func(i table.Importance) bool {
+		return i.IsPlain != 0
+	})
 	c.chooseManyLamps()
 }
 

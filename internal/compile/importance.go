@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/tyndall-render/tyndall/internal/kernel/medium"
-	"github.com/tyndall-render/tyndall/internal/kernel/spectrum"
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
 	"github.com/tyndall-render/tyndall/internal/kernel/vec"
 	"github.com/tyndall-render/tyndall/scene"
@@ -33,6 +32,14 @@ func (c *Compiled) estimateImportance() []table.Importance {
 		if o.isEndless() || o.isBox && isUpright(o.ToWorld) {
 			d.FillsBounds = 1
 		}
+		isGridded := sc.Geometry.Clearances[o.Solid].X > 0
+		if isGridded && sc.Shading.Materials[sc.Geometry.Objects[i].Material].Flags&table.Connectable != 0 {
+			d.HasExits = 1
+		}
+		admits := func(v table.Volume) bool { return medium.Admits(&v, o.Solid, index) }
+		if isGridded && d.Direct > 0 && !slices.ContainsFunc(sc.Media.Volumes, admits) {
+			d.IsPlain = 1
+		}
 		importance[o.Solid] = d
 	}
 	return importance
@@ -53,7 +60,7 @@ func (c *Compiled) importanceIn(index uint32) table.Importance {
 	d := table.Importance{Direct: vec.Far, Diffuse: vec.Far}
 	for channel := range uint32(3) {
 		scattering, extinction := m.Scattering.At(channel), m.Extinction.At(channel)
-		g := meanCosine(sc, index, channel)
+		g := medium.MeanCosine(sc, index, channel)
 		d = allowing(d, scattering, extinction, g)
 		if channel == 1 && c.spectra != nil {
 			d = c.allowingBins(d, index, g)
@@ -82,16 +89,6 @@ func allowing(d table.Importance, sigmaS, sigmaT, g float32) table.Importance {
 	d.Direct = min(d.Direct, sigmaT)
 	d.Diffuse = min(d.Diffuse, sigmaT, vec.Sqrt(3*max(0, sigmaT-sigmaS)*max(0, sigmaT-g*sigmaS)))
 	return d
-}
-
-// meanCosine estimates g of a medium's phase function in one channel. It is 0 if that channel does not scatter.
-func meanCosine(sc *table.Scene, index, channel uint32) (g float32) {
-	const draws = 256
-	for i := 0; i < draws && sc.Media.List[index].Scattering.At(channel) > 0; i++ {
-		u := vec.V2{X: (float32(i) + 0.5) / draws, Y: 0.5}
-		g += medium.SamplePhase(sc, spectrum.Wavelengths{}, index, channel, vec.V3{Z: 1}, u).Z / draws
-	}
-	return g
 }
 
 // isUpright reports whether a transform keeps each axis along an axis.

@@ -3,6 +3,7 @@ package compile
 import (
 	"math"
 
+	"github.com/tyndall-render/tyndall/internal/kernel/medium"
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
 	"github.com/tyndall-render/tyndall/internal/kernel/vec"
 )
@@ -33,10 +34,10 @@ func (c *Compiled) chooseManyLamps() {
 		return
 	}
 	var extinction, scattering, forward float32
-	add := func(medium uint32, sigmaS, sigmaT float32) {
+	add := func(index uint32, sigmaS, sigmaT float32) {
 		if sigmaS > 0 {
 			extinction, scattering = max(extinction, sigmaT), scattering+sigmaS
-			forward += sigmaS * meanCosine(sc, medium, 1)
+			forward += sigmaS * medium.MeanCosine(sc, index, 1)
 		}
 	}
 	for _, v := range sc.Media.Volumes {

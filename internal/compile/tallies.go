@@ -27,7 +27,7 @@ func (c *Compiled) AimTallies(grids []bins.Grid, shapes int) error {
 	}
 	sc := c.Retarget()
 	sc.Features = sc.Features.ForPhotons()
-	sc.Features.Tallies, sc.Features.MNEE = true, false
+	sc.Features.Tallies, sc.Features.MNEE, sc.Features.Exits = true, false, false
 	if slices.ContainsFunc(sc.Lights.List, func(l table.Light) bool { return l.Range > 0 }) {
 		c.warn("range", "tallies ignore a lamp's range, which is not physical; "+
 			"remove it for sensors to agree with them")

@@ -36,8 +36,8 @@ const (
 	// quiet is the relative variance of a sample below which stratification gains more than a guide would.
 	quiet = 2
 	// worthwhile is the ratio of the pilot's unguided cost to its guided one above which the job is guided. The pilot's
-	// samples are not stratified, and an unguided job gains the more from that.
-	worthwhile = 1.5
+	// samples are not stratified, and an unguided job gains the more from that, unless it is noisy.
+	worthwhile, worthwhileInNoise = 1.5, 1.2
 	// A picture on a GPU must also show this ratio as the pilot has measured it, with no allowance for unseen noise.
 	worthwhileOnGPU = 2
 	// focusOverhead is the time that each focus of a region adds to a sample, over that of its counted work.
@@ -57,12 +57,13 @@ type learner struct {
 	mixture []component
 	records [table.VertexKinds][]record
 	rounds  uint32
+	isRated bool // the job may take table.Rates
 
 	sensors []ratio // the mean sample of each
 	later   ratio   // the mean light of a sample, from its first non-delta vertex on
 }
 
-// Train returns the scene with a guide or, where that would not pay, the scene itself.
+// Train returns the scene with the rates and the guide that pay. If neither does, it may return the scene itself.
 func Train(ctx context.Context, sc *table.Scene, job Job) (*table.Scene, error) {
 	paths := firstPaths(sc, job.Targets)
 	if paths == 0 {
@@ -73,27 +74,48 @@ func Train(ctx context.Context, sc *table.Scene, job Job) (*table.Scene, error) 
 	if err != nil {
 		return nil, err
 	}
-	hasAureole := l.isCloud(unguided) || len(sc.Job.Sensors) == 0 && unguided.work.peaked > unguided.work.all/2.5
-	variance := l.variance(unguided)
+	if l.isRated = !sc.Features.Sensors && !l.isCloud(unguided); l.isRated {
+		if unguided, err = l.surveySun(ctx, unguided, paths); err != nil {
+			return nil, err
+		}
+	}
+	plain := l.rate(sc, unguided)
+	guided, err := l.learnGuide(ctx, unguided, plain.forecast, paths)
+	if err != nil || guided == nil {
+		return plain.scene, err
+	}
+	guided.Job.Muted = sc.Job.Muted
+	return guided, nil
+}
+
+// learnGuide learns from an unguided round and from guided ones. It returns the guided scene, or nil if that would not
+// pay beside what is expected of an unguided job.
+func (l *learner) learnGuide(ctx context.Context, unguided *round, expected forecast, paths int) (*table.Scene, error) {
+	isMarched := l.plain.Features.SunGrid && l.plain.Features.Equiangular
+	hasAureole := l.isCloud(unguided) ||
+		len(l.plain.Job.Sensors) == 0 && !isMarched && unguided.work.peaked > unguided.work.all/2.5
+	variance := l.variance(unguided) * expected.variance
 	if !hasAureole && variance < quiet {
-		return sc, nil
+		return nil, nil
 	}
 	l.learn(unguided)
-	if !hasAureole && focusedShare(l.mixture) < leastFocused/2 {
-		return sc, nil // roulette alone gains less than the guide costs
+	if !hasAureole && variance < rare/3 && focusedShare(l.mixture) < leastFocused/2 {
+		return nil, nil // roulette alone gains less than the guide costs
 	}
 	var guided *round
 	// Foci sharpen from round to round. All else is learned in one.
 	for i := 0; i < 1 || i < 2 && focusedShare(l.mixture) > leastFocused/2; i++ {
 		paths = min(paths+paths/2, max(leastPaths/2, int(mostWork/4*unguided.paths()/unguided.work.all)))
+		var err error
 		if guided, err = l.run(ctx, l.guided(), paths); err != nil {
 			return nil, err
 		}
 		l.learn(guided)
 	}
-	gain := l.cost(unguided) / l.cost(guided)
-	if job.OnGPU && len(sc.Job.Sensors) == 0 && gain < worthwhileOnGPU {
-		return sc, nil
+	best := l.rate(l.guided(), guided)
+	gain := expected.cost() * l.cost(unguided) / (best.cost() * l.cost(guided))
+	if l.OnGPU && len(l.plain.Job.Sensors) == 0 && gain < worthwhileOnGPU {
+		return nil, nil
 	}
 	gain /= 1 + focusOverhead*float64(min(len(l.mixture), table.RegionFoci))
 	if l.isCloud(unguided) && l.plain.Features.SunLobe || variance > rare && focusedShare(l.mixture) > leastFocused {
@@ -101,12 +123,10 @@ func Train(ctx context.Context, sc *table.Scene, job Job) (*table.Scene, error) 
 	} else if hasAureole {
 		gain *= unseenInWater
 	}
-	if gain > worthwhile {
-		out := l.guided()
-		out.Job.Muted = sc.Job.Muted
-		return out, nil
+	if gain <= worthwhile && (variance < 2*quiet || gain <= worthwhileInNoise) {
+		return nil, nil
 	}
-	return sc, nil
+	return best.scene, nil
 }
 
 // survey runs the unguided round. If a few of its paths have brought most of the light, it runs a larger one.

@@ -43,13 +43,16 @@ type sample struct {
 	// first is its first non-delta vertex, and seen the light that it had found before it left that.
 	first integrator.Visit
 	seen  float32
-	ends  [table.VertexKinds]int32 // of its records, within its block
+	// The ends of its records and of its trials, within its block.
+	ends      [table.VertexKinds]int32
+	trialsEnd int32
 }
 
 // A block is a run of samples in pairs, each pair from one target.
 type block struct {
 	samples [2 * blockPairs]sample
 	records [table.VertexKinds][]record
+	trials  []trial
 	work    work
 }
 
@@ -139,6 +142,7 @@ type observer struct {
 	forked    float64 // the work done when the branch began
 	forkKind  table.VertexKind
 	last      integrator.Visit // the last vertex that was recorded
+	watch     watch
 }
 
 // opened is a record whose ray has not ended, with the light and the work from before it.
@@ -156,6 +160,7 @@ func (o *observer) begin(sc *table.Scene, b *block) {
 		o.prices[stage] = 2
 	}
 	o.prices[integrator.StageScatter], o.prices[integrator.StageSampleEquiangular] = 5, 7
+	o.prices[integrator.StageMarch], o.prices[integrator.StageRandomWalk] = 5, 5
 	if sc.Features.Guiding {
 		o.prices[integrator.StageScatter] = 11
 	}
@@ -175,10 +180,12 @@ func (o *observer) end() {
 
 // step runs one stage, and returns its work.
 func (o *observer) step() float64 {
-	price, c := o.prices[o.slot.Path.Stage], &o.counters
+	p, c := &o.slot.Path, &o.counters
+	stage, before := p.Stage, p.L
 	c.Rays, c.NodesVisited, c.NewtonSteps = 0, 0, 0
 	schedule.Serial(o.sc, &o.batch, &o.slot, 1, c)
-	price += float64(5*c.Rays + c.NodesVisited + 2*c.NewtonSteps)
+	price := o.prices[stage] + float64(5*c.Rays+2*c.NodesVisited+3*c.NewtonSteps)
+	o.watch.note(o.sc, p, stage, integrator.Worth(o.sc, p, p.L.Sub(before)), float32(price), &o.block.trials)
 	w := &o.block.work
 	if w.all += price; o.last.SunTau > 0 {
 		w.shaded += price
@@ -193,7 +200,7 @@ func (o *observer) step() float64 {
 func (o *observer) follow(ctx context.Context) sample {
 	p, s := &o.slot.Path, sample{target: o.batch.Batch.FirstTarget}
 	o.open, o.vertices, o.direct, o.connected = o.open[:0], 0, 0, 0
-	o.last = integrator.Visit{}
+	o.last, o.watch.way = integrator.Visit{}, integrator.NoWay
 	integrator.Assign(p, 0)
 	for steps := 1; schedule.Busy(p) && (steps%4096 != 0 || ctx.Err() == nil); steps++ {
 		switch stage := p.Stage; {
@@ -215,6 +222,7 @@ func (o *observer) follow(ctx context.Context) sample {
 	for kind, records := range o.records {
 		s.ends[kind] = int32(len(records))
 	}
+	s.trialsEnd = int32(len(o.block.trials))
 	return s
 }
 

@@ -22,10 +22,11 @@ const (
 // A branch costs the trunk nothing, so it pays sooner.
 func withMildPeaks(sc *table.Scene) {
 	const mildPeak = 1.5 // per steradian: Henyey-Greenstein with g = 0.7
-	sun := strongestSun(sc)
-	if sun == nil || !sc.Features.Media {
+	index := strongestSun(sc)
+	if index == table.None || !sc.Features.Media {
 		return
 	}
+	sun := &sc.Lights.List[index]
 	sc.Media.List = slices.Clone(sc.Media.List)
 	for i := range sc.Media.List {
 		if medium.Phase(sc, spectrum.Wavelengths{}, uint32(i), sun.Direction, sun.Direction).Mean() > mildPeak {
@@ -34,10 +35,12 @@ func withMildPeaks(sc *table.Scene) {
 	}
 }
 
-func strongestSun(sc *table.Scene) (sun *table.Light) {
+// strongestSun returns the index of a light, or table.None.
+func strongestSun(sc *table.Scene) uint32 {
+	sun, pmf := uint32(table.None), float32(0)
 	for i, l := range sc.Lights.List[:sc.Lights.Distant] {
-		if l.Kind == table.SunLight && (sun == nil || l.PMF > sun.PMF) {
-			sun = &sc.Lights.List[i]
+		if l.Kind == table.SunLight && l.PMF > pmf {
+			sun, pmf = uint32(i), l.PMF
 		}
 	}
 	return sun
@@ -45,10 +48,11 @@ func strongestSun(sc *table.Scene) (sun *table.Light) {
 
 // newShade maps the optical depth toward the strongest sun in each thick volume. It reports whether there is any.
 func newShade(sc *table.Scene, threads int) (shade table.Shade, found bool) {
-	sun := strongestSun(sc)
-	if sun == nil {
+	index := strongestSun(sc)
+	if index == table.None {
 		return shade, false
 	}
+	sun := &sc.Lights.List[index]
 	shade.Direction = sun.Direction
 	for i := range sc.Media.Volumes {
 		v, first := &sc.Media.Volumes[i], uint32(table.None)

@@ -53,8 +53,14 @@ func Fused(sc *table.Scene, work *table.Work, p *integrator.Path, s *Slot, count
 		p.Stage = integrator.Intersect(sc, p, counters)
 	}
 	group.Wait()
+	if sc.Features.SunGrid && p.Stage == integrator.StageMarch {
+		p.Stage = integrator.March(sc, p)
+	}
 	if p.Stage == integrator.StageFreeFlight {
 		p.Stage = integrator.FreeFlight(sc, work, p)
+	}
+	if sc.Features.RandomWalks && p.Stage == integrator.StageRandomWalk {
+		p.Stage = integrator.RandomWalk(sc, p)
 	}
 	if p.Stage == integrator.StageShadeSurface {
 		p.Stage = integrator.ShadeSurface(sc, work, p, counters)

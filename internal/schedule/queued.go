@@ -38,7 +38,7 @@ func Queues(features *table.Features) []Queue {
 		1 << integrator.StageScatter,
 		1<<integrator.StageFinish | 1<<integrator.StageStart,
 		1 << integrator.StageIntersect,
-		1 << integrator.StageFreeFlight,
+		1<<integrator.StageMarch | 1<<integrator.StageFreeFlight | 1<<integrator.StageRandomWalk,
 		1<<integrator.StageShadeSurface | 1<<integrator.StageHitEmitter,
 		1 << integrator.StageHitAfterChain,
 		1<<integrator.StageSampleEquiangular | 1<<integrator.StageSampleLight,

@@ -30,10 +30,14 @@ func Serial(sc *table.Scene, work *table.Work, s *Slot, stages int, counters *ta
 		// Along the ray.
 		case integrator.StageIntersect:
 			p.Stage = integrator.Intersect(sc, p, counters)
+		case integrator.StageMarch: // eq. R2
+			p.Stage = integrator.March(sc, p)
 		case integrator.StageSampleEquiangular: // eq. 9 and 10
 			p.Stage = integrator.SampleEquiangular(sc, p)
 		case integrator.StageFreeFlight: // eq. 3 and 11; a scattering makes a vertex in the medium
 			p.Stage = integrator.FreeFlight(sc, work, p)
+		case integrator.StageRandomWalk: // more scatterings, deep in a solid
+			p.Stage = integrator.RandomWalk(sc, p)
 		case integrator.StageShadeSurface:
 			p.Stage = integrator.ShadeSurface(sc, work, p, counters)
 		case integrator.StageHitEmitter: // eq. 7 and 8
@@ -45,7 +49,7 @@ func Serial(sc *table.Scene, work *table.Work, s *Slot, stages int, counters *ta
 		case integrator.StageSampleLight:
 			p.Stage = integrator.SampleLight(sc, p)
 		case integrator.StageSolveSingle:
-			p.Stage = integrator.SolveSingle(sc, p, &s.Roots, counters)
+			p.Stage = integrator.SolveSingle(sc, p, &s.Roots, &s.Folds, counters)
 		case integrator.StageSolveChain:
 			p.Stage = integrator.SolveChain(sc, p, &s.Roots, counters)
 		case integrator.StageConnect: // eq. 5 and 8

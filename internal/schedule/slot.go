@@ -10,6 +10,7 @@ import (
 type Slot struct {
 	Path   integrator.Path
 	Roots  [2]manifold.Root
+	Folds  integrator.Folds
 	Photon integrator.Photon
 	// Trunk waits while a guided path follows a branch. It is last, so that a GPU can leave it out of other jobs.
 	Trunk integrator.Path
@@ -44,6 +45,9 @@ func copyPath(sc *table.Scene, to, from *integrator.Path) {
 	}
 	if sc.Features.Guiding {
 		to.Guiding = from.Guiding
+	}
+	if sc.Features.Rates {
+		to.Rates = from.Rates
 	}
 	if sc.Features.LightPaths {
 		to.Caustic = from.Caustic

@@ -108,6 +108,7 @@ func (b *Builder) rebuild(ctx context.Context, objects []Object) error {
 	w.addAttributes(objects, b.objects, &b.last.Geometry)
 	w.addSolids(objects)
 	w.addClearances(ctx, objects)
+	w.addSkins()
 	touching, overlaps := w.markTouching(ctx)
 	if err := ctx.Err(); err != nil {
 		return err

@@ -21,6 +21,8 @@ type Device struct {
 	program *program // for the scene; nil until one is loaded
 	scene   table.Scene
 	effort  uint64
+
+	portions []float32 // see runInPortions
 }
 
 // New returns a device that owns a backend.

@@ -5134,28 +5134,17 @@ struct geometry_Attributes {
 }
 
 fn geometry_Clearance(solid: u32, p: vec3<f32>) -> f32 {
-	let grid = scene_Geometry_Clearances() + (solid * 2u);
-	let at = (p - tables_Clearance_Low(grid)) * (1.0f / tables_Clearance_Cell(grid));
-	var logical_and = false;
-	if (at.x >= 0.0f) && (at.y >= 0.0f) && (at.z >= 0.0f) {
-		logical_and = at.x < f32(tables_Clearance_X(grid));
-	}
-	var logical_and_2 = false;
-	if logical_and {
-		logical_and_2 = at.y < f32(tables_Clearance_Y(grid));
-	}
-	var logical_and_3 = false;
-	if logical_and_2 {
-		logical_and_3 = at.z < f32(tables_Clearance_Z(grid));
-	}
-	if !logical_and_3 {
+	let results = geometry_cellAt(scene_Geometry_Clearances() + (solid * 2u), p);
+	let cell = results.r0;
+	let offset = results.r1;
+	if cell == table_None {
 		return 0.0f;
 	}
-	let x = i32(at.x);
-	let y = i32(at.y);
-	let z = i32(at.z);
-	let offCentre = length(at - vec3<f32>(f32(x) + 0.5f, f32(y) + 0.5f, f32(z) + 0.5f)) * tables_Clearance_Cell(grid);
-	return max(0.0f, voxels_float32(scene_Geometry_Distances(), (tables_Clearance_First(grid) + (((u32(z) * tables_Clearance_Y(grid)) + u32(y)) * tables_Clearance_X(grid))) + u32(x)) - offCentre);
+	let distance = voxels_float32(scene_Geometry_Distances(), cell) - length(offset);
+	if distance > 0.0f {
+		return distance;
+	}
+	return 0.0f;
 }
 
 fn geometry_Coincident(ray: ptr<function, geometry_Ray>, hit: ptr<function, geometry_Hit>, others: ptr<function, array<geometry_Hit, 3>>) -> u32 {
@@ -5457,6 +5446,10 @@ fn geometry_Intersect(ray: ptr<function, geometry_Ray>, anyHit: bool, hit: ptr<f
 }
 
 fn geometry_IntersectVisible(ray: ptr<function, geometry_Ray>, fromCamera: bool, hit: ptr<function, geometry_Hit>) {
+	if !feature_Culling {
+		geometry_Intersect(ray, false, hit);
+		return;
+	}
 	let none = geometry_skipList(table_None, table_None, table_None);
 	var skip = none;
 	var rest = *ray;
@@ -5464,7 +5457,7 @@ fn geometry_IntersectVisible(ray: ptr<function, geometry_Ray>, fromCamera: bool,
 	var past = 0.0f;
 	for (var cast_ = 0u; cast_ < 256u; cast_++) {
 		geometry_intersectSkipping(&rest, false, &skip, hit);
-		if (!feature_Culling) || (!fromCamera) {
+		if !fromCamera {
 			return;
 		}
 		(*hit).T += start;
@@ -5498,14 +5491,18 @@ fn geometry_IntersectVisible(ray: ptr<function, geometry_Ray>, fromCamera: bool,
 }
 
 fn geometry_IntersectVisible_2(fromCamera: bool) {
+	if !feature_Culling {
+		geometry_Intersect_2(false);
+		return;
+	}
 	let none = geometry_skipList(table_None, table_None, table_None);
 	var skip = none;
 	var rest = slot_Ray();
 	var start = 0.0f;
 	var past = 0.0f;
 	for (var cast_ = 0u; cast_ < 256u; cast_++) {
-		geometry_intersectSkipping_2(&rest, false, &skip);
-		if (!feature_Culling) || (!fromCamera) {
+		geometry_intersectSkipping_3(&rest, false, &skip);
+		if !fromCamera {
 			return;
 		}
 		slot_Hit_T_store(slot_Hit_T() + start);
@@ -5539,6 +5536,10 @@ fn geometry_IntersectVisible_2(fromCamera: bool) {
 }
 
 fn geometry_IntersectVisible_3(fromCamera: bool, hit: ptr<function, geometry_Hit>) {
+	if !feature_Culling {
+		geometry_Intersect_3(false, hit);
+		return;
+	}
 	let none = geometry_skipList(table_None, table_None, table_None);
 	var skip = none;
 	var rest = slot_Ray_2();
@@ -5546,7 +5547,7 @@ fn geometry_IntersectVisible_3(fromCamera: bool, hit: ptr<function, geometry_Hit
 	var past = 0.0f;
 	for (var cast_ = 0u; cast_ < 256u; cast_++) {
 		geometry_intersectSkipping(&rest, false, &skip, hit);
-		if (!feature_Culling) || (!fromCamera) {
+		if !fromCamera {
 			return;
 		}
 		(*hit).T += start;
@@ -5579,9 +5580,14 @@ fn geometry_IntersectVisible_3(fromCamera: bool, hit: ptr<function, geometry_Hit
 	}
 }
 
-fn geometry_Intersect_2(anyHit: bool, hit: ptr<function, geometry_Hit>) {
+fn geometry_Intersect_2(anyHit: bool) {
 	var skip = geometry_skipList(table_None, table_None, table_None);
-	geometry_intersectSkipping_3(anyHit, &skip, hit);
+	geometry_intersectSkipping_2(anyHit, &skip);
+}
+
+fn geometry_Intersect_3(anyHit: bool, hit: ptr<function, geometry_Hit>) {
+	var skip = geometry_skipList(table_None, table_None, table_None);
+	geometry_intersectSkipping_4(anyHit, &skip, hit);
 }
 
 fn geometry_IsHidden(ray: ptr<function, geometry_Ray>, hit: ptr<function, geometry_Hit>) -> bool {
@@ -6211,6 +6217,22 @@ fn geometry_ShadingChange_2(step: vec3<f32>) -> vec3<f32> {
 	return (change + unit * (-dot(unit, change))) * geometry_withSignOf(scale, facing);
 }
 
+fn geometry_SkinAt(solid: u32, p: vec3<f32>) -> geometry_SkinAt_results {
+	let results = geometry_cellAt(scene_Geometry_Clearances() + (solid * 2u), p);
+	let cell = results.r0;
+	let offset = results.r1;
+	if cell == table_None {
+		return geometry_SkinAt_results(vec3<f32>(), 0.0f);
+	}
+	let skin = scene_Geometry_Skins() + cell;
+	return geometry_SkinAt_results(voxels_Skin_Normal(skin), voxels_Skin_Depth(skin) - dot(offset, voxels_Skin_Normal(skin)));
+}
+
+struct geometry_SkinAt_results {
+	r0: vec3<f32>,
+	r1: f32,
+}
+
 fn geometry_SpawnOrigin(point: ptr<function, geometry_Point>, direction: vec3<f32>) -> vec3<f32> {
 	if dot((*point).Normal, direction) < 0.0f {
 		return (*point).Position + (*point).Normal * (-(*point).ErrorBound);
@@ -6256,6 +6278,35 @@ fn geometry_blendCoordinates(at: vec2<f32>, toB: vec2<f32>, toC: vec2<f32>, u: f
 fn geometry_blendNormals(object: u32, face: u32, a: f32, b: f32, c: f32) -> vec3<f32> {
 	let first = tables_Object_FirstNormal(object);
 	return ((attributes_V3(scene_Geometry_Normals(), (first + attributes_Face_A(face)) * 3u) * a) + attributes_V3(scene_Geometry_Normals(), (first + attributes_Face_B(face)) * 3u) * b) + attributes_V3(scene_Geometry_Normals(), (first + attributes_Face_C(face)) * 3u) * c;
+}
+
+fn geometry_cellAt(grid: u32, p: vec3<f32>) -> geometry_cellAt_results {
+	let at = (p - tables_Clearance_Low(grid)) * (1.0f / tables_Clearance_Cell(grid));
+	var logical_and = false;
+	if (at.x >= 0.0f) && (at.y >= 0.0f) && (at.z >= 0.0f) {
+		logical_and = at.x < f32(tables_Clearance_X(grid));
+	}
+	var logical_and_2 = false;
+	if logical_and {
+		logical_and_2 = at.y < f32(tables_Clearance_Y(grid));
+	}
+	var logical_and_3 = false;
+	if logical_and_2 {
+		logical_and_3 = at.z < f32(tables_Clearance_Z(grid));
+	}
+	if !logical_and_3 {
+		return geometry_cellAt_results(table_None, vec3<f32>());
+	}
+	let x = i32(at.x);
+	let y = i32(at.y);
+	let z = i32(at.z);
+	let offset = (at - vec3<f32>(f32(x) + 0.5f, f32(y) + 0.5f, f32(z) + 0.5f)) * tables_Clearance_Cell(grid);
+	return geometry_cellAt_results((tables_Clearance_First(grid) + (((u32(z) * tables_Clearance_Y(grid)) + u32(y)) * tables_Clearance_X(grid))) + u32(x), offset);
+}
+
+struct geometry_cellAt_results {
+	r0: u32,
+	r1: vec3<f32>,
 }
 
 fn geometry_coordinates(first: u32, face: u32) -> geometry_coordinates_results {
@@ -6458,7 +6509,32 @@ fn geometry_intersectPlanes(ray: ptr<function, geometry_Ray>, skip: ptr<function
 	}
 }
 
-fn geometry_intersectPlanes_2(ray: ptr<function, geometry_Ray>, skip: ptr<function, geometry_skipList>) {
+fn geometry_intersectPlanes_2(skip: ptr<function, geometry_skipList>) {
+	if abs(slot_Ray_Direction_Y()) < geometry_leastSlope {
+		return;
+	}
+	let limit = u32(i32(scene_Geometry_Planes_length()));
+	for (var i = 0u; i < limit; i++) {
+		let index = tables_uint32(scene_Geometry_Planes(), i);
+		let plane = scene_Geometry_Objects() + (index * 10u);
+		let t = (tables_Object_ToWorld_Origin_Y(plane) - slot_Ray_Origin_Y()) / slot_Ray_Direction_Y();
+		var logical_and = false;
+		if t > 0.0f {
+			logical_and = t < slot_Hit_T();
+		}
+		var logical_and_2 = false;
+		if logical_and {
+			let call_result = geometry_skipList_holds(skip, index);
+			logical_and_2 = !call_result;
+		}
+		if logical_and_2 {
+			let p = slot_Ray_Origin() + slot_Ray_Direction() * t;
+			slot_Hit_store(geometry_Hit(t, p.z, p.x, tables_Object_FirstTriangle(plane), index));
+		}
+	}
+}
+
+fn geometry_intersectPlanes_3(ray: ptr<function, geometry_Ray>, skip: ptr<function, geometry_skipList>) {
 	if abs((*ray).Direction.y) < geometry_leastSlope {
 		return;
 	}
@@ -6483,15 +6559,15 @@ fn geometry_intersectPlanes_2(ray: ptr<function, geometry_Ray>, skip: ptr<functi
 	}
 }
 
-fn geometry_intersectPlanes_3(skip: ptr<function, geometry_skipList>, hit: ptr<function, geometry_Hit>) {
-	if abs(slot_Ray_Direction_Y()) < geometry_leastSlope {
+fn geometry_intersectPlanes_4(skip: ptr<function, geometry_skipList>, hit: ptr<function, geometry_Hit>) {
+	if abs(slot_Ray_Direction_Y_2()) < geometry_leastSlope {
 		return;
 	}
 	let limit = u32(i32(scene_Geometry_Planes_length()));
 	for (var i = 0u; i < limit; i++) {
 		let index = tables_uint32(scene_Geometry_Planes(), i);
 		let plane = scene_Geometry_Objects() + (index * 10u);
-		let t = (tables_Object_ToWorld_Origin_Y(plane) - slot_Ray_Origin_Y()) / slot_Ray_Direction_Y();
+		let t = (tables_Object_ToWorld_Origin_Y(plane) - slot_Ray_Origin_Y_2()) / slot_Ray_Direction_Y_2();
 		var logical_and = false;
 		if (t > 0.0f) && (t < (*hit).T) {
 			let call_result = geometry_skipList_holds(skip, index);
@@ -6517,30 +6593,43 @@ fn geometry_intersectSkipping(ray: ptr<function, geometry_Ray>, anyHit: bool, sk
 	geometry_traverseInGo(0u, ray, anyHit, skip, hit);
 }
 
-fn geometry_intersectSkipping_2(ray: ptr<function, geometry_Ray>, anyHit: bool, skip: ptr<function, geometry_skipList>) {
+fn geometry_intersectSkipping_2(anyHit: bool, skip: ptr<function, geometry_skipList>) {
+	slot_Hit_T_store(slot_Ray_TMax());
+	slot_Hit_Object_store(table_None);
+	if u32(i32(scene_Geometry_Nodes_length())) == 0u {
+		return;
+	}
+	if feature_Ocean {
+		geometry_intersectWithOcean_2(anyHit, skip);
+		return;
+	}
+	geometry_traverseInGo_2(0u, anyHit, skip);
+}
+
+fn geometry_intersectSkipping_3(ray: ptr<function, geometry_Ray>, anyHit: bool, skip: ptr<function, geometry_skipList>) {
 	slot_Hit_T_store((*ray).TMax);
 	slot_Hit_Object_store(table_None);
 	if u32(i32(scene_Geometry_Nodes_length())) == 0u {
 		return;
 	}
 	if feature_Ocean {
-		geometry_intersectWithOcean_2(ray, anyHit, skip);
+		geometry_intersectWithOcean_3(ray, anyHit, skip);
 		return;
 	}
-	geometry_traverseInGo_2(0u, ray, anyHit, skip);
+	geometry_traverseInGo_3(0u, ray, anyHit, skip);
 }
 
-fn geometry_intersectSkipping_3(anyHit: bool, skip: ptr<function, geometry_skipList>, hit: ptr<function, geometry_Hit>) {
+fn geometry_intersectSkipping_4(anyHit: bool, skip: ptr<function, geometry_skipList>, hit: ptr<function, geometry_Hit>) {
 	(*hit).T = slot_Ray_TMax_2();
 	(*hit).Object = table_None;
 	if u32(i32(scene_Geometry_Nodes_length())) == 0u {
 		return;
 	}
 	if feature_Ocean {
-		geometry_intersectWithOcean_3(anyHit, skip, hit);
+		geometry_intersectWithOcean_4(anyHit, skip, hit);
 		return;
 	}
-	geometry_traverseInGo_3(0u, anyHit, skip, hit);
+	geometry_traverseInGo_4(0u, anyHit, skip, hit);
 }
 
 fn geometry_intersectWithOcean(ray: ptr<function, geometry_Ray>, anyHit: bool, skip: ptr<function, geometry_skipList>, hit: ptr<function, geometry_Hit>) {
@@ -6586,8 +6675,55 @@ fn geometry_intersectWithOcean(ray: ptr<function, geometry_Ray>, anyHit: bool, s
 	}
 }
 
-fn geometry_intersectWithOcean_2(ray: ptr<function, geometry_Ray>, anyHit: bool, skip: ptr<function, geometry_skipList>) {
-	geometry_intersectPlanes_2(ray, skip);
+fn geometry_intersectWithOcean_2(anyHit: bool, skip: ptr<function, geometry_skipList>) {
+	geometry_intersectPlanes_2(skip);
+	var tiles = geometry_tileDDA();
+	var local = slot_Ray();
+	var root = 0u;
+	var found = slot_Hit();
+	var step = 0u;
+	loop {
+		geometry_traverseInGo(root, &local, anyHit, skip, &found);
+		if step == 0u {
+			slot_Hit_store(found);
+			var logical_and = false;
+			if anyHit {
+				logical_and = slot_Hit_Object() != table_None;
+			}
+			var logical_or = true;
+			if !logical_and {
+				let call_result = geometry_tileDDA_begin_2(&tiles, slot_Hit_T());
+				logical_or = !call_result;
+			}
+			if logical_or {
+				return;
+			}
+			let value = scene_Geometry_Tile_Root();
+			let value_2 = geometry_Hit(tiles.length_, 0.0f, 0.0f, 0u, table_None);
+			root = value;
+			found = value_2;
+		} else if found.Object != table_None {
+			slot_Hit_store(found);
+			slot_Hit_T_store(slot_Hit_T() + tiles.skipped);
+			return;
+		} else {
+			let passed = geometry_tileDDA_advance(&tiles, slot_Ray_Direction(), scene_Geometry_Tile_Period());
+			if passed >= tiles.length_ {
+				return;
+			} else if step == geometry_tilesPerCall {
+				slot_Hit_store(geometry_Hit(tiles.skipped + passed, 0.0f, 0.0f, 0u, table_None));
+				return;
+			}
+		}
+		local.Origin = tiles.start - tiles.corner;
+		continuing {
+			step += 1u;
+		}
+	}
+}
+
+fn geometry_intersectWithOcean_3(ray: ptr<function, geometry_Ray>, anyHit: bool, skip: ptr<function, geometry_skipList>) {
+	geometry_intersectPlanes_3(ray, skip);
 	var tiles = geometry_tileDDA();
 	var local = *ray;
 	var root = 0u;
@@ -6633,8 +6769,8 @@ fn geometry_intersectWithOcean_2(ray: ptr<function, geometry_Ray>, anyHit: bool,
 	}
 }
 
-fn geometry_intersectWithOcean_3(anyHit: bool, skip: ptr<function, geometry_skipList>, hit: ptr<function, geometry_Hit>) {
-	geometry_intersectPlanes_3(skip, hit);
+fn geometry_intersectWithOcean_4(anyHit: bool, skip: ptr<function, geometry_skipList>, hit: ptr<function, geometry_Hit>) {
+	geometry_intersectPlanes_4(skip, hit);
 	var tiles = geometry_tileDDA();
 	var local = slot_Ray_2();
 	var root = 0u;
@@ -6646,7 +6782,7 @@ fn geometry_intersectWithOcean_3(anyHit: bool, skip: ptr<function, geometry_skip
 			*hit = found;
 			var logical_or = true;
 			if !(anyHit && ((*hit).Object != table_None)) {
-				let call_result = geometry_tileDDA_begin_2(&tiles, (*hit).T);
+				let call_result = geometry_tileDDA_begin_3(&tiles, (*hit).T);
 				logical_or = !call_result;
 			}
 			if logical_or {
@@ -7092,8 +7228,24 @@ fn geometry_tileDDA_begin_2(w: ptr<function, geometry_tileDDA>, tMax: f32) -> bo
 	if scene_Geometry_Tile_Period() == 0.0f {
 		return false;
 	}
-	let origin = slot_Ray_Origin_2() - tables_Object_ToWorld_Origin(scene_Geometry_Objects() + (scene_Geometry_Tile_Object() * 10u));
+	let origin = slot_Ray_Origin() - tables_Object_ToWorld_Origin(scene_Geometry_Objects() + (scene_Geometry_Tile_Object() * 10u));
 	let inverse = geometry_reciprocal(slot_Ray_Direction_Y());
+	let low = (scene_Geometry_Tile_Low() - origin.y) * inverse;
+	let high = (scene_Geometry_Tile_High() - origin.y) * inverse;
+	(*w).skipped = max(0.0f, min(low, high) * 0.99999905f);
+	(*w).length_ = min(tMax, max(low, high) * 1.000001f) - (*w).skipped;
+	(*w).start = origin + slot_Ray_Direction() * (*w).skipped;
+	(*w).start.x = vec_Clamp((*w).start.x - (floor((*w).start.x / scene_Geometry_Tile_Period()) * scene_Geometry_Tile_Period()), 0.0f, scene_Geometry_Tile_Period());
+	(*w).start.z = vec_Clamp((*w).start.z - (floor((*w).start.z / scene_Geometry_Tile_Period()) * scene_Geometry_Tile_Period()), 0.0f, scene_Geometry_Tile_Period());
+	return (*w).length_ > 0.0f;
+}
+
+fn geometry_tileDDA_begin_3(w: ptr<function, geometry_tileDDA>, tMax: f32) -> bool {
+	if scene_Geometry_Tile_Period() == 0.0f {
+		return false;
+	}
+	let origin = slot_Ray_Origin_2() - tables_Object_ToWorld_Origin(scene_Geometry_Objects() + (scene_Geometry_Tile_Object() * 10u));
+	let inverse = geometry_reciprocal(slot_Ray_Direction_Y_2());
 	let low = (scene_Geometry_Tile_Low() - origin.y) * inverse;
 	let high = (scene_Geometry_Tile_High() - origin.y) * inverse;
 	(*w).skipped = max(0.0f, min(low, high) * 0.99999905f);
@@ -7187,9 +7339,9 @@ fn geometry_traverseInGo(root: u32, ray: ptr<function, geometry_Ray>, anyHit: bo
 	}
 }
 
-fn geometry_traverseInGo_2(root: u32, ray: ptr<function, geometry_Ray>, anyHit: bool, skip: ptr<function, geometry_skipList>) {
+fn geometry_traverseInGo_2(root: u32, anyHit: bool, skip: ptr<function, geometry_skipList>) {
 	var s = geometry_localRay();
-	geometry_localRay_prepare(&s, (*ray).Origin, (*ray).Direction);
+	geometry_localRay_prepare(&s, slot_Ray_Origin(), slot_Ray_Direction());
 	var depth = 0u;
 	var instance = 0xffffffffu;
 	var instanceDepth = 0u;
@@ -7210,8 +7362,8 @@ fn geometry_traverseInGo_2(root: u32, ray: ptr<function, geometry_Ray>, anyHit: 
 			instance = value;
 			instanceDepth = value_2;
 			leftInstance = value_3;
-			var origin = (*ray).Origin;
-			var direction = (*ray).Direction;
+			var origin = slot_Ray_Origin();
+			var direction = slot_Ray_Direction();
 			if instance != table_None {
 				let index_3 = instance;
 				let object = scene_Geometry_Objects() + (index_3 * 10u);
@@ -7268,7 +7420,88 @@ var<private> geometry_traverseInGo_2_deeper: array<u32, 12>;
 
 var<private> geometry_traverseInGo_2_stack: array<u32, 12>;
 
-fn geometry_traverseInGo_3(root: u32, anyHit: bool, skip: ptr<function, geometry_skipList>, hit: ptr<function, geometry_Hit>) {
+fn geometry_traverseInGo_3(root: u32, ray: ptr<function, geometry_Ray>, anyHit: bool, skip: ptr<function, geometry_skipList>) {
+	var s = geometry_localRay();
+	geometry_localRay_prepare(&s, (*ray).Origin, (*ray).Direction);
+	var depth = 0u;
+	var instance = 0xffffffffu;
+	var instanceDepth = 0u;
+	var leftInstance = false;
+	let worldOctant = s.octant;
+	var index = root;
+	loop {
+		let index_2 = index;
+		let node = scene_Geometry_Nodes() + (index_2 * 6u);
+		var logical_and = false;
+		if feature_Instances {
+			logical_and = (nodes_Node_Instance(node) != table_None) || leftInstance;
+		}
+		if logical_and {
+			let value = nodes_Node_Instance(node);
+			let value_2 = depth;
+			let value_3 = false;
+			instance = value;
+			instanceDepth = value_2;
+			leftInstance = value_3;
+			var origin = (*ray).Origin;
+			var direction = (*ray).Direction;
+			if instance != table_None {
+				let index_3 = instance;
+				let object = scene_Geometry_Objects() + (index_3 * 10u);
+				origin = vec_Affine_Vector(object + 2u, origin - tables_Object_ToWorld_Origin(object));
+				direction = vec_Affine_Vector(object + 2u, direction);
+			}
+			geometry_localRay_prepare(&s, origin, direction);
+		}
+		let slots = geometry_localRay_crossedSlots(&s, node, slot_Hit_T());
+		var left = geometry_fourfold(slots) & nodes_Node_Filled(node);
+		for (; left != 0u; left &= left - 1u) {
+			let index_4 = nodes_Node_FirstTriangle(node) + countOneBits((nodes_Node_Filled(node) & (left - 1u)) & (~left));
+			let triangle = scene_Geometry_Triangles() + (index_4 * 3u);
+			let call_result = geometry_localRay_intersectTriangle_2(&s, triangle, instance, skip);
+			if call_result && anyHit {
+				return;
+			}
+		}
+		var entry = (index << 8u) | geometry_inOctantOrder(slots & nodes_Node_Inner(node), s.octant);
+		if (entry & 255u) == 0u {
+			if depth == 0u {
+				return;
+			}
+			if feature_Instances && (instance != table_None) && (depth == instanceDepth) {
+				let value_4 = true;
+				leftInstance = value_4;
+				s.octant = worldOctant;
+			}
+			depth -= 1u;
+			if feature_Instances && (depth >= table_BVHDepth) {
+				entry = geometry_traverseInGo_3_deeper[depth - table_BVHDepth];
+			} else {
+				entry = geometry_traverseInGo_3_stack[depth];
+			}
+		}
+		let index_5 = entry >> 8u;
+		let parent = scene_Geometry_Nodes() + (index_5 * 6u);
+		let slot = countTrailingZeros(entry) ^ s.octant;
+		let count = slot;
+		index = nodes_Node_FirstChild(parent) + countOneBits(nodes_Node_Inner(parent) & (select(1u << count, 0u, count > 31u) - 1u));
+		entry &= entry - 1u;
+		if (entry & 255u) != 0u {
+			if feature_Instances && (depth >= table_BVHDepth) {
+				geometry_traverseInGo_3_deeper[depth - table_BVHDepth] = entry;
+			} else {
+				geometry_traverseInGo_3_stack[depth] = entry;
+			}
+			depth += 1u;
+		}
+	}
+}
+
+var<private> geometry_traverseInGo_3_deeper: array<u32, 12>;
+
+var<private> geometry_traverseInGo_3_stack: array<u32, 12>;
+
+fn geometry_traverseInGo_4(root: u32, anyHit: bool, skip: ptr<function, geometry_skipList>, hit: ptr<function, geometry_Hit>) {
 	var s = geometry_localRay();
 	geometry_localRay_prepare(&s, slot_Ray_Origin_2(), slot_Ray_Direction_2());
 	var depth = 0u;
@@ -7323,9 +7556,9 @@ fn geometry_traverseInGo_3(root: u32, anyHit: bool, skip: ptr<function, geometry
 			}
 			depth -= 1u;
 			if feature_Instances && (depth >= table_BVHDepth) {
-				entry = geometry_traverseInGo_3_deeper[depth - table_BVHDepth];
+				entry = geometry_traverseInGo_4_deeper[depth - table_BVHDepth];
 			} else {
-				entry = geometry_traverseInGo_3_stack[depth];
+				entry = geometry_traverseInGo_4_stack[depth];
 			}
 		}
 		let index_5 = entry >> 8u;
@@ -7336,18 +7569,18 @@ fn geometry_traverseInGo_3(root: u32, anyHit: bool, skip: ptr<function, geometry
 		entry &= entry - 1u;
 		if (entry & 255u) != 0u {
 			if feature_Instances && (depth >= table_BVHDepth) {
-				geometry_traverseInGo_3_deeper[depth - table_BVHDepth] = entry;
+				geometry_traverseInGo_4_deeper[depth - table_BVHDepth] = entry;
 			} else {
-				geometry_traverseInGo_3_stack[depth] = entry;
+				geometry_traverseInGo_4_stack[depth] = entry;
 			}
 			depth += 1u;
 		}
 	}
 }
 
-var<private> geometry_traverseInGo_3_deeper: array<u32, 12>;
+var<private> geometry_traverseInGo_4_deeper: array<u32, 12>;
 
-var<private> geometry_traverseInGo_3_stack: array<u32, 12>;
+var<private> geometry_traverseInGo_4_stack: array<u32, 12>;
 
 var<private> geometry_traverseInGo_deeper: array<u32, 12>;
 
@@ -7379,6 +7612,10 @@ fn guide_Contains(r: u32, p: vec3<f32>) -> bool {
 		logical_and_5 = p.z < tables_Region_High_Z(r);
 	}
 	return logical_and_5;
+}
+
+fn guide_Covers(p: vec3<f32>) -> bool {
+	return (p.x >= scene_SunGrid_Low_X()) && (p.x <= scene_SunGrid_High_X()) && (p.y >= scene_SunGrid_Low_Y()) && (p.y <= scene_SunGrid_High_Y()) && (p.z >= scene_SunGrid_Low_Z()) && (p.z <= scene_SunGrid_High_Z());
 }
 
 fn guide_Eval(f: u32, x: vec3<f32>, wi: vec3<f32>) -> guide_Eval_results {
@@ -7415,6 +7652,17 @@ fn guide_Find(kind: u32, p: vec3<f32>) -> u32 {
 	return node.Next >> 2u;
 }
 
+fn guide_InCells(p: vec3<f32>) -> vec3<f32> {
+	return (p - scene_SunGrid_Low()) * scene_SunGrid_CellsPerMetre();
+}
+
+fn guide_NearestCell(at: vec3<f32>) -> u32 {
+	let x = u32(max(i32(at.x), 0i));
+	let y = u32(max(i32(at.y), 0i));
+	let z = u32(max(i32(at.z), 0i));
+	return (((min(z, scene_SunGrid_Z() - 1u) * scene_SunGrid_Y()) + min(y, scene_SunGrid_Y() - 1u)) * scene_SunGrid_X()) + min(x, scene_SunGrid_X() - 1u);
+}
+
 fn guide_Sample(f: u32, x: vec3<f32>, u: vec2<f32>) -> vec3<f32> {
 	let results = guide_lobeOf(f, x);
 	let axis = results.r0;
@@ -7428,7 +7676,8 @@ fn guide_Sample(f: u32, x: vec3<f32>, u: vec2<f32>) -> vec3<f32> {
 
 fn guide_SunTau(p: vec3<f32>) -> f32 {
 	var tau = 0.0f;
-	var search = medium_NewSearch(p, vec3<f32>(1.0f));
+	var search = medium_Search();
+	medium_Search_Begin(&search, p, vec3<f32>(1.0f));
 	loop {
 		if !medium_Search_Next(&search, 0.0f, 0.0f) {
 			break;
@@ -7643,12 +7892,19 @@ fn integrator_Claim_2(counters: ptr<function, table_Counters>) -> u32 {
 }
 
 fn integrator_Connect(p: ptr<function, integrator_Path>) -> u32 {
-	var root = manifold_Root();
 	var logical_and = false;
-	if feature_Glitter {
-		logical_and = integrator_pending_first((*p).Walk.Vertex.Pending) == integrator_byGlitter;
+	if feature_Exits {
+		logical_and = integrator_pending_first((*p).Walk.Vertex.Pending) == integrator_byExit;
 	}
-	let bySea = logical_and;
+	if logical_and {
+		return integrator_connectExit(p);
+	}
+	var root = manifold_Root();
+	var logical_and_2 = false;
+	if feature_Glitter {
+		logical_and_2 = integrator_pending_first((*p).Walk.Vertex.Pending) == integrator_byGlitter;
+	}
+	let bySea = logical_and_2;
 	let call_result = integrator_takeRoot(p, &root);
 	if !call_result {
 		return integrator_nextAtVertex(p);
@@ -7670,11 +7926,11 @@ fn integrator_Connect(p: ptr<function, integrator_Path>) -> u32 {
 	var f = results.r0;
 	let pdfW = results.r1;
 	let sharp = results.r2;
-	var logical_and_2 = false;
+	var logical_and_3 = false;
 	if (sharp > 0.0f) && (!bySea) {
-		logical_and_2 = integrator_leavesSharp(p);
+		logical_and_3 = integrator_leavesSharp(p);
 	}
-	if logical_and_2 {
+	if logical_and_3 {
 		f = f * (1.0f - sharp);
 	}
 	let falloff = light_Falloff((*p).Walk.Vertex.Light.Index, (*p).Walk.Vertex.Point.Position, root.Leaving);
@@ -7708,7 +7964,13 @@ fn integrator_Connect(p: ptr<function, integrator_Path>) -> u32 {
 	}
 	let index = (*p).Walk.Vertex.Light.Index;
 	let l = scene_Lights_List() + (index * 9u);
-	integrator_launch(p, &root, integrator_destination((*p).Walk.Vertex.Light.Point, light_IsDistant((*p).Walk.Vertex.Light.Index), tables_Light_ErrorBound(l) / max(1e-06f, cosine), tables_Light_Index(l)));
+	var to = integrator_destination((*p).Walk.Vertex.Light.Point, light_IsDistant((*p).Walk.Vertex.Light.Index), 0.0f, tables_Light_Index(l));
+	if !to.Distant {
+		to.Standoff = tables_Light_ErrorBound(l) / max(1e-06f, cosine);
+	} else if feature_MNEE && (root.Vertices == 1u) {
+		to.End = root.Leaving;
+	}
+	integrator_launch(p, &root, to);
 	if bySea {
 		(*p).Walk.Shadow.Sea = integrator_seaLeg(min(1.0f / (root.InvPMF * max(spectrum_Spectrum_Mean(pdfW), 1e-20f)), 1e+15f), (*p).Walk.Vertex.Light.PDF);
 	}
@@ -7925,12 +8187,19 @@ fn integrator_ConnectPhoton_2() -> u32 {
 }
 
 fn integrator_Connect_2() -> u32 {
-	var root = manifold_Root();
 	var logical_and = false;
-	if feature_Glitter {
-		logical_and = integrator_pending_first(slot_Path_Walk_Vertex_Pending()) == integrator_byGlitter;
+	if feature_Exits {
+		logical_and = integrator_pending_first(slot_Path_Walk_Vertex_Pending()) == integrator_byExit;
 	}
-	let bySea = logical_and;
+	if logical_and {
+		return integrator_connectExit_2();
+	}
+	var root = manifold_Root();
+	var logical_and_2 = false;
+	if feature_Glitter {
+		logical_and_2 = integrator_pending_first(slot_Path_Walk_Vertex_Pending()) == integrator_byGlitter;
+	}
+	let bySea = logical_and_2;
 	let call_result = integrator_takeRoot_2(&root);
 	if !call_result {
 		return integrator_nextAtVertex_2();
@@ -7951,11 +8220,11 @@ fn integrator_Connect_2() -> u32 {
 	var f = results.r0;
 	let pdfW = results.r1;
 	let sharp = results.r2;
-	var logical_and_2 = false;
+	var logical_and_3 = false;
 	if (sharp > 0.0f) && (!bySea) {
-		logical_and_2 = integrator_leavesSharp_2();
+		logical_and_3 = integrator_leavesSharp_2();
 	}
-	if logical_and_2 {
+	if logical_and_3 {
 		f = f * (1.0f - sharp);
 	}
 	let falloff = light_Falloff(slot_Path_Walk_Vertex_Light_Index(), slot_Path_Walk_Vertex_Point_Position(), root.Leaving);
@@ -7987,7 +8256,13 @@ fn integrator_Connect_2() -> u32 {
 	}
 	let index = slot_Path_Walk_Vertex_Light_Index();
 	let l = scene_Lights_List() + (index * 9u);
-	integrator_launch_2(&root, integrator_destination(slot_Path_Walk_Vertex_Light_Point(), light_IsDistant(slot_Path_Walk_Vertex_Light_Index()), tables_Light_ErrorBound(l) / max(1e-06f, cosine), tables_Light_Index(l)));
+	var to = integrator_destination(slot_Path_Walk_Vertex_Light_Point(), light_IsDistant(slot_Path_Walk_Vertex_Light_Index()), 0.0f, tables_Light_Index(l));
+	if !to.Distant {
+		to.Standoff = tables_Light_ErrorBound(l) / max(1e-06f, cosine);
+	} else if feature_MNEE && (root.Vertices == 1u) {
+		to.End = root.Leaving;
+	}
+	integrator_launch_2(&root, to);
 	if bySea {
 		slot_Path_Walk_Shadow_Sea_store(integrator_seaLeg(min(1.0f / (root.InvPMF * max(spectrum_Spectrum_Mean(pdfW), 1e-20f)), 1e+15f), slot_Path_Walk_Vertex_Light_PDF()));
 	}
@@ -8549,6 +8824,25 @@ fn integrator_FlyTally_2(counters: ptr<function, table_Counters>) -> u32 {
 	return integrator_nextTallyRay_2(counters);
 }
 
+struct integrator_Folds {
+	Left: u32,
+	Count: f32,
+	Sum: f32,
+	Kept: f32,
+}
+
+fn integrator_Folds_offer(b: f32, u: f32) -> bool {
+	let value = slot_Folds_Count() + 1.0f;
+	let value_2 = slot_Folds_Sum() + b;
+	slot_Folds_Count_store(value);
+	slot_Folds_Sum_store(value_2);
+	if (u * slot_Folds_Sum()) >= b {
+		return false;
+	}
+	slot_Folds_Kept_store(b);
+	return true;
+}
+
 fn integrator_Found(p: ptr<function, integrator_Path>) -> f32 {
 	let call_result = integrator_worth(p, (*p).Walk.L);
 	return spectrum_Spectrum_Mean(call_result);
@@ -8769,12 +9063,18 @@ fn integrator_Intersect(p: ptr<function, integrator_Path>, counters: ptr<functio
 		kinds = integrator_equiangularKinds(p);
 	}
 	(*p).Equiangular.Kinds = 0u;
-	integrator_findSurface(p, kinds == 0u, counters);
+	(*p).Equiangular.Pending = 0u;
+	(*p).Rates.To = 0.0f;
+	let marches = integrator_wantsMarch(p);
+	integrator_findSurface(p, (kinds == 0u) && (!marches), counters);
 	var logical_and_2 = false;
 	if feature_Equiangular && (kinds != 0u) {
 		logical_and_2 = integrator_beginEquiangular(p, kinds);
 	}
-	if logical_and_2 {
+	let hasExtra = logical_and_2;
+	if marches {
+		return integrator_StageMarch;
+	} else if hasExtra {
 		return integrator_StageSampleEquiangular;
 	}
 	return integrator_StageFreeFlight;
@@ -8915,15 +9215,143 @@ fn integrator_Intersect_2(counters: ptr<function, table_Counters>) -> u32 {
 		kinds = integrator_equiangularKinds_2();
 	}
 	slot_Path_Equiangular_Kinds_store(0u);
-	integrator_findSurface_2(kinds == 0u, counters);
+	slot_Path_Equiangular_Pending_store(0u);
+	slot_Path_Rates_To_store(0.0f);
+	let marches = integrator_wantsMarch_2();
+	integrator_findSurface_2((kinds == 0u) && (!marches), counters);
 	var logical_and_2 = false;
 	if feature_Equiangular && (kinds != 0u) {
 		logical_and_2 = integrator_beginEquiangular_2(kinds);
 	}
-	if logical_and_2 {
+	let hasExtra = logical_and_2;
+	if marches {
+		return integrator_StageMarch;
+	} else if hasExtra {
 		return integrator_StageSampleEquiangular;
 	}
 	return integrator_StageFreeFlight;
+}
+
+fn integrator_March(p: ptr<function, integrator_Path>) -> u32 {
+	var s = medium_Stretch();
+	var m = integrator_march();
+	let call_result = medium_Stack_Top((*p).Walk.Inside);
+	var ray_copy = (*p).Walk.Ray;
+	let call_result_2 = medium_FirstStretch((*p).Walk.Lambda, &ray_copy, (*p).Walk.Hit.T, call_result, &s);
+	var logical_or = true;
+	if !(!call_result_2) {
+		let call_result_3 = integrator_coverStretch(p, &s);
+		logical_or = !call_result_3;
+	}
+	if logical_or {
+		return integrator_afterMarch(p);
+	}
+	var s_copy = (*p).Walk.Stream;
+	let call_result_4 = sampler_Stream_Next2D(&s_copy);
+	(*p).Walk.Stream = s_copy;
+	var u = call_result_4;
+	let call_result_5 = integrator_depth(p);
+	if call_result_5 == 0u {
+		u = integrator_get2D(p, integrator_dimMarch);
+	}
+	integrator_march_plan(&m, p, &s, u.x);
+	var tap = 0i;
+	var rate = 0.0f;
+	var limit = 1e+30f;
+	var most = 1.0f;
+	for (var pass_ = 0i; pass_ < 2i; pass_++) {
+		var dark = 0.0f;
+		var lit = 0.0f;
+		let results = integrator_march_run(&m, p, limit);
+		tap = results.r0;
+		rate = results.r1;
+		dark = results.r2;
+		lit = results.r3;
+		if pass_ == 0i {
+			if !(u.y < (dark + lit)) {
+				return integrator_afterMarch(p);
+			}
+			if lit > 1.0f {
+				let value = m.Straight / lit;
+				let value_2 = m.Bent / lit;
+				m.Straight = value;
+				m.Bent = value_2;
+				lit = 1.0f;
+			}
+			most = max(1.0f, dark + lit);
+			limit = u.y * most;
+		}
+	}
+	let t = m.First + (f32(tap) * m.Step);
+	var logical_and = false;
+	if rate > 0.0f {
+		logical_and = integrator_placeMarched(p, &s, t, (m.Step * most) / rate);
+	}
+	if logical_and {
+		(*p).Rates.Unit = m.Unit;
+		integrator_rateWays(p, spectrum_Spectrum_Greatest((*p).Walk.Vertex.Beta), 17u);
+		return integrator_nextAtVertex(p);
+	}
+	return integrator_afterMarch(p);
+}
+
+fn integrator_March_2() -> u32 {
+	var s = medium_Stretch();
+	var m = integrator_march();
+	let call_result = medium_Stack_Top(slot_Path_Walk_Inside());
+	let call_result_2 = medium_FirstStretch_2(slot_Path_Walk_Lambda(), slot_Path_Walk_Hit_T(), call_result, &s);
+	var logical_or = true;
+	if !(!call_result_2) {
+		let call_result_3 = integrator_coverStretch_2(&s);
+		logical_or = !call_result_3;
+	}
+	if logical_or {
+		return integrator_afterMarch_2();
+	}
+	var u = sampler_Stream_Next2D_2();
+	let call_result_4 = integrator_depth_2();
+	if call_result_4 == 0u {
+		u = integrator_get2D_2(integrator_dimMarch);
+	}
+	integrator_march_plan_2(&m, &s, u.x);
+	var tap = 0i;
+	var rate = 0.0f;
+	var limit = 1e+30f;
+	var most = 1.0f;
+	for (var pass_ = 0i; pass_ < 2i; pass_++) {
+		var dark = 0.0f;
+		var lit = 0.0f;
+		let results = integrator_march_run_2(&m, limit);
+		tap = results.r0;
+		rate = results.r1;
+		dark = results.r2;
+		lit = results.r3;
+		if pass_ == 0i {
+			if !(u.y < (dark + lit)) {
+				return integrator_afterMarch_2();
+			}
+			if lit > 1.0f {
+				let value = m.Straight / lit;
+				let value_2 = m.Bent / lit;
+				m.Straight = value;
+				m.Bent = value_2;
+				lit = 1.0f;
+			}
+			most = max(1.0f, dark + lit);
+			limit = u.y * most;
+		}
+	}
+	let t = m.First + (f32(tap) * m.Step);
+	var logical_and = false;
+	if rate > 0.0f {
+		logical_and = integrator_placeMarched_2(&s, t, (m.Step * most) / rate);
+	}
+	if logical_and {
+		slot_Path_Rates_Unit_store(m.Unit);
+		integrator_rateWays_2(spectrum_Spectrum_Greatest(slot_Path_Walk_Vertex_Beta()), 17u);
+		return integrator_nextAtVertex_2();
+	}
+	return integrator_afterMarch_2();
 }
 
 fn integrator_Merge(p: ptr<function, integrator_Path>, counters: ptr<function, table_Counters>) -> u32 {
@@ -9081,6 +9509,7 @@ struct integrator_Path {
 	Equiangular: integrator_equiangular,
 	SunLobe: integrator_sunLobe,
 	Guiding: integrator_guiding,
+	Rates: integrator_rates,
 	Caustic: integrator_caustic,
 	Arrival: integrator_arrival,
 	Tally: integrator_tallyPath,
@@ -9109,6 +9538,265 @@ struct integrator_Photon {
 	Square: vec2<f32>,
 	PDF: f32,
 	Score: f32,
+}
+
+struct integrator_Prospect {
+	Class: u32,
+	Shape: f32,
+	Unit: f32,
+}
+
+fn integrator_Prospect_rate(p: integrator_Prospect) -> f32 {
+	let index = p.Class;
+	let r = (scene_Rates_Classes() * 4u) + (index * 2u);
+	return max(tables_Rate_Factor(r) * p.Shape, tables_Rate_Least(r) * p.Unit);
+}
+
+fn integrator_Prospects(p: ptr<function, integrator_Path>) -> integrator_Prospects_results {
+	var straight = integrator_Prospect();
+	var solved = integrator_Prospect();
+	let call_result = integrator_vertexClass(p);
+	var class_ = call_result;
+	var wi = (*p).Walk.Vertex.Light.Point;
+	var size = 1.0f;
+	if !light_IsDistant((*p).Walk.Vertex.Light.Index) {
+		let offset = (*p).Walk.Vertex.Light.Point - (*p).Walk.Vertex.Point.Position;
+		let near = 1.0f / (dot(offset, offset) + 1e-20f);
+		let value = class_ | table_ToFinite;
+		let value_2 = offset * sqrt(near);
+		let value_3 = min(min(spectrum_Spectrum_Mean((*p).Walk.Vertex.Light.Le), 1e+15f) * near, 1e+12f);
+		class_ = value;
+		wi = value_2;
+		size = value_3;
+	}
+	var g = integrator_gains();
+	if feature_Media && ((*p).Walk.Vertex.Kind == integrator_inMedium) {
+		g = integrator_gainsOf(p, (*p).Walk.Vertex.Medium, wi);
+	} else {
+		g = integrator_gains(1.0f, 1.0f, 0.0f);
+	}
+	let call_result_2 = integrator_isGridded((*p).Walk.Vertex.Light.Index);
+	var logical_and = false;
+	if call_result_2 {
+		logical_and = guide_Covers((*p).Walk.Vertex.Point.Position);
+	}
+	if logical_and {
+		let results = integrator_sunProspects(class_, g, (*p).Walk.Ray.Direction, integrator_cellOf((*p).Walk.Vertex.Point.Position));
+		straight = results.r0;
+		solved = results.r1;
+	} else {
+		straight = integrator_Prospect(class_, size * g.Straight, g.Straight);
+		solved = integrator_Prospect(class_ | table_Solved, size * max(1.0f, g.Bent), max(1.0f, g.Bent));
+		var logical_and_2 = false;
+		if feature_MNEE {
+			var inside_copy = (*p).Walk.Inside;
+			logical_and_2 = integrator_maySeeDirectly((*p).Walk.Vertex.Light.Index, &inside_copy);
+		}
+		if logical_and_2 {
+			solved.Class |= table_Outshone;
+		}
+	}
+	if (*p).Walk.Vertex.Equiangular && ((*p).Rates.Unit > 0.0f) {
+		let value_4 = (*p).Rates.Unit;
+		let value_5 = (*p).Rates.Unit;
+		straight.Unit = value_4;
+		solved.Unit = value_5;
+	}
+	return integrator_Prospects_results(straight, solved);
+}
+
+fn integrator_Prospects_2() -> integrator_Prospects_2_results {
+	var straight = integrator_Prospect();
+	var solved = integrator_Prospect();
+	let call_result = integrator_vertexClass_2();
+	var class_ = call_result;
+	var wi = slot_Path_Walk_Vertex_Light_Point();
+	var size = 1.0f;
+	if !light_IsDistant(slot_Path_Walk_Vertex_Light_Index()) {
+		let offset = slot_Path_Walk_Vertex_Light_Point() - slot_Path_Walk_Vertex_Point_Position();
+		let near = 1.0f / (dot(offset, offset) + 1e-20f);
+		let value = class_ | table_ToFinite;
+		let value_2 = offset * sqrt(near);
+		let value_3 = min(min(spectrum_Spectrum_Mean(slot_Path_Walk_Vertex_Light_Le()), 1e+15f) * near, 1e+12f);
+		class_ = value;
+		wi = value_2;
+		size = value_3;
+	}
+	var g = integrator_gains();
+	var logical_and = false;
+	if feature_Media {
+		logical_and = slot_Path_Walk_Vertex_Kind() == integrator_inMedium;
+	}
+	if logical_and {
+		g = integrator_gainsOf_2(slot_Path_Walk_Vertex_Medium(), wi);
+	} else {
+		g = integrator_gains(1.0f, 1.0f, 0.0f);
+	}
+	let call_result_2 = integrator_isGridded(slot_Path_Walk_Vertex_Light_Index());
+	var logical_and_2 = false;
+	if call_result_2 {
+		logical_and_2 = guide_Covers(slot_Path_Walk_Vertex_Point_Position());
+	}
+	if logical_and_2 {
+		let results = integrator_sunProspects(class_, g, slot_Path_Walk_Ray_Direction(), integrator_cellOf(slot_Path_Walk_Vertex_Point_Position()));
+		straight = results.r0;
+		solved = results.r1;
+	} else {
+		straight = integrator_Prospect(class_, size * g.Straight, g.Straight);
+		solved = integrator_Prospect(class_ | table_Solved, size * max(1.0f, g.Bent), max(1.0f, g.Bent));
+		var logical_and_3 = false;
+		if feature_MNEE {
+			logical_and_3 = integrator_maySeeDirectly_2(slot_Path_Walk_Vertex_Light_Index());
+		}
+		if logical_and_3 {
+			solved.Class |= table_Outshone;
+		}
+	}
+	var logical_and_4 = false;
+	if slot_Path_Walk_Vertex_Equiangular() {
+		logical_and_4 = slot_Path_Rates_Unit() > 0.0f;
+	}
+	if logical_and_4 {
+		let value_4 = slot_Path_Rates_Unit();
+		let value_5 = slot_Path_Rates_Unit();
+		straight.Unit = value_4;
+		solved.Unit = value_5;
+	}
+	return integrator_Prospects_2_results(straight, solved);
+}
+
+struct integrator_Prospects_2_results {
+	r0: integrator_Prospect,
+	r1: integrator_Prospect,
+}
+
+struct integrator_Prospects_results {
+	r0: integrator_Prospect,
+	r1: integrator_Prospect,
+}
+
+fn integrator_RandomWalk(p: ptr<function, integrator_Path>) -> u32 {
+	let solid = medium_Stack_Top((*p).Walk.Inside);
+	var run = medium_Run();
+	let most = medium_Run_Begin(&run, (*p).Walk.Lambda, (*p).Walk.Vertex.Medium, (*p).Walk.Hero);
+	var position = (*p).Walk.Vertex.Point.Position;
+	var direction = (*p).Walk.Ray.Direction;
+	var probability = 0.0f;
+	loop {
+		let clearance = geometry_Clearance(solid, position);
+		var distance = clearance;
+		if tables_Importance_FillsBounds(scene_Job_Importance(), solid * 5u) != 0u {
+			distance = integrator_distanceInside(solid, position);
+		}
+		probability = integrator_neeProbabilityAt(p, distance);
+		let call_result = integrator_get1D(p, integrator_dimTau);
+		let call_result_2 = medium_SampleTau(call_result);
+		let t = call_result_2 * run.MeanFreePath;
+		var logical_or = true;
+		if !(((t + integrator_margin(position, t)) >= clearance) || (run.Steps == most) || ((*p).Walk.Scatters >= scene_Job_MaxScatters())) {
+			logical_or = integrator_hasDoubled((*p).Walk.Events, integrator_manyEvents);
+		}
+		if logical_or {
+			break;
+		}
+		var stream = (*p).Walk.Stream;
+		let call_result_3 = sampler_Stream_Next(&stream);
+		if call_result_3 < probability {
+			break;
+		}
+		let call_result_4 = integrator_get2D(p, integrator_dimDirection);
+		direction = medium_SamplePhase((*p).Walk.Lambda, (*p).Walk.Vertex.Medium, (*p).Walk.Hero, direction, call_result_4);
+		let value = position + direction * t;
+		let value_2 = stream;
+		position = value;
+		(*p).Walk.Stream = value_2;
+		let value_3 = (*p).Walk.Events + 1u;
+		let value_4 = (*p).Walk.Scatters + 1u;
+		(*p).Walk.Events = value_3;
+		(*p).Walk.Scatters = value_4;
+		let value_5 = run.Steps + 1i;
+		let value_6 = run.Length + t;
+		run.Steps = value_5;
+		run.Length = value_6;
+	}
+	if run.Steps > 0i {
+		var f_copy = (*p).Walk.Flight;
+		medium_Run_Apply(&run, (*p).Walk.Lambda, (*p).Walk.Vertex.Medium, &f_copy);
+		(*p).Walk.Flight = f_copy;
+		let value_7 = position;
+		let value_8 = direction;
+		(*p).Walk.Vertex.Point.Position = value_7;
+		(*p).Walk.Ray.Direction = value_8;
+		(*p).Equiangular.Kinds = 0u;
+		(*p).Rates.To = 0.0f;
+		if spectrum_Spectrum_IsZero((*p).Walk.Flight.Beta) {
+			return integrator_StageFinish;
+		}
+	}
+	return integrator_beginVertex(p, probability);
+}
+
+fn integrator_RandomWalk_2() -> u32 {
+	let solid = medium_Stack_Top(slot_Path_Walk_Inside());
+	var run = medium_Run();
+	let most = medium_Run_Begin(&run, slot_Path_Walk_Lambda(), slot_Path_Walk_Vertex_Medium(), slot_Path_Walk_Hero());
+	var position = slot_Path_Walk_Vertex_Point_Position();
+	var direction = slot_Path_Walk_Ray_Direction();
+	var probability = 0.0f;
+	loop {
+		let clearance = geometry_Clearance(solid, position);
+		var distance = clearance;
+		if tables_Importance_FillsBounds(scene_Job_Importance(), solid * 5u) != 0u {
+			distance = integrator_distanceInside(solid, position);
+		}
+		probability = integrator_neeProbabilityAt_2(distance);
+		let call_result = integrator_get1D_2(integrator_dimTau);
+		let call_result_2 = medium_SampleTau(call_result);
+		let t = call_result_2 * run.MeanFreePath;
+		var logical_or = true;
+		if !(((t + integrator_margin(position, t)) >= clearance) || (run.Steps == most)) {
+			logical_or = slot_Path_Walk_Scatters() >= scene_Job_MaxScatters();
+		}
+		var logical_or_2 = true;
+		if !logical_or {
+			logical_or_2 = integrator_hasDoubled(slot_Path_Walk_Events(), integrator_manyEvents);
+		}
+		if logical_or_2 {
+			break;
+		}
+		var stream = slot_Path_Walk_Stream();
+		let call_result_3 = sampler_Stream_Next(&stream);
+		if call_result_3 < probability {
+			break;
+		}
+		let call_result_4 = integrator_get2D_2(integrator_dimDirection);
+		direction = medium_SamplePhase(slot_Path_Walk_Lambda(), slot_Path_Walk_Vertex_Medium(), slot_Path_Walk_Hero(), direction, call_result_4);
+		let value = position + direction * t;
+		let value_2 = stream;
+		position = value;
+		slot_Path_Walk_Stream_store(value_2);
+		let value_3 = slot_Path_Walk_Events() + 1u;
+		let value_4 = slot_Path_Walk_Scatters() + 1u;
+		slot_Path_Walk_Events_store(value_3);
+		slot_Path_Walk_Scatters_store(value_4);
+		let value_5 = run.Steps + 1i;
+		let value_6 = run.Length + t;
+		run.Steps = value_5;
+		run.Length = value_6;
+	}
+	if run.Steps > 0i {
+		medium_Run_Apply_2(&run, slot_Path_Walk_Lambda(), slot_Path_Walk_Vertex_Medium());
+		let value_7 = position;
+		let value_8 = direction;
+		slot_Path_Walk_Vertex_Point_Position_store(value_7);
+		slot_Path_Walk_Ray_Direction_store(value_8);
+		slot_Path_Equiangular_Kinds_store(0u);
+		slot_Path_Rates_To_store(0.0f);
+		if spectrum_Spectrum_IsZero(slot_Path_Walk_Flight_Beta()) {
+			return integrator_StageFinish;
+		}
+	}
+	return integrator_beginVertex_2(probability);
 }
 
 fn integrator_Rejoin(p: ptr<function, integrator_Path>, harvest: integrator_Harvest) -> u32 {
@@ -9157,7 +9845,11 @@ fn integrator_SampleEquiangular(p: ptr<function, integrator_Path>) -> u32 {
 	} else {
 		integrator_drawEquiangular(p, &x);
 	}
-	if x.PMF == 0.0f {
+	var logical_or = true;
+	if !(x.PMF == 0.0f) {
+		logical_or = integrator_isMarched(p, x.Light, x.T);
+	}
+	if logical_or {
 		return integrator_StageSampleEquiangular;
 	}
 	let beta = integrator_placeExtraVertex(p, x.T, x.PDF, isAlone);
@@ -9173,10 +9865,15 @@ fn integrator_SampleEquiangular(p: ptr<function, integrator_Path>) -> u32 {
 		return integrator_StageSampleEquiangular;
 	}
 	integrator_samplePoint(p, x.Light, pmfAtVertex, (integrator_dimLight + twin) + integrator_dimExtra);
+	(*p).Walk.Vertex.Beta = beta * (pmfAtVertex / x.PMF);
+	if feature_Rates {
+		(*p).Rates.Unit = spectrum_Spectrum_Greatest((*p).Walk.Flight.Beta) / max(spectrum_Spectrum_Greatest((*p).Walk.Vertex.Beta), 1e-20f);
+		integrator_rateWays(p, spectrum_Spectrum_Greatest((*p).Walk.Vertex.Beta), integrator_dimExtraRate + twin);
+	}
 	if (*p).Walk.Vertex.Pending == 0u {
 		return integrator_StageSampleEquiangular;
 	}
-	integrator_alongRay(p, x.T, beta * (pmfAtVertex / x.PMF));
+	integrator_alongRay(p, x.T, (*p).Walk.Vertex.Beta);
 	return integrator_StageTraceShadow;
 }
 
@@ -9246,7 +9943,11 @@ fn integrator_SampleEquiangular_2() -> u32 {
 	} else {
 		integrator_drawEquiangular_2(&x);
 	}
-	if x.PMF == 0.0f {
+	var logical_or = true;
+	if !(x.PMF == 0.0f) {
+		logical_or = integrator_isMarched_2(x.Light, x.T);
+	}
+	if logical_or {
 		return integrator_StageSampleEquiangular;
 	}
 	let beta = integrator_placeExtraVertex_2(x.T, x.PDF, isAlone);
@@ -9262,10 +9963,15 @@ fn integrator_SampleEquiangular_2() -> u32 {
 		return integrator_StageSampleEquiangular;
 	}
 	integrator_samplePoint_2(x.Light, pmfAtVertex, (integrator_dimLight + twin) + integrator_dimExtra);
+	slot_Path_Walk_Vertex_Beta_store(beta * (pmfAtVertex / x.PMF));
+	if feature_Rates {
+		slot_Path_Rates_Unit_store(spectrum_Spectrum_Greatest(slot_Path_Walk_Flight_Beta()) / max(spectrum_Spectrum_Greatest(slot_Path_Walk_Vertex_Beta()), 1e-20f));
+		integrator_rateWays_2(spectrum_Spectrum_Greatest(slot_Path_Walk_Vertex_Beta()), integrator_dimExtraRate + twin);
+	}
 	if slot_Path_Walk_Vertex_Pending() == 0u {
 		return integrator_StageSampleEquiangular;
 	}
-	integrator_alongRay_2(x.T, beta * (pmfAtVertex / x.PMF));
+	integrator_alongRay_2(x.T, slot_Path_Walk_Vertex_Beta());
 	return integrator_StageTraceShadow;
 }
 
@@ -9295,14 +10001,37 @@ fn integrator_SampleLight(p: ptr<function, integrator_Path>) -> u32 {
 		index = call_result_4.r0;
 		pmf = call_result_4.r1;
 	}
-	if pmf > 0.0f {
-		integrator_samplePoint(p, index, pmf, integrator_dimLight + twin);
-		if feature_Equiangular && ((*p).Walk.Vertex.Kind == integrator_inMedium) && (((*p).Equiangular.Kinds & kind) != 0u) {
-			let call_result_5 = integrator_equiangularPDF(p, index, (*p).Walk.Flight.T);
-			let call_result_6 = integrator_flightWeight(p, call_result_5);
-			let call_result_7 = (*p).Walk.Vertex.Light.Le * call_result_6;
-			(*p).Walk.Vertex.Light.Le = call_result_7;
+	var logical_and = false;
+	if feature_SunLobe {
+		logical_and = integrator_isGridded(index);
+	}
+	var logical_and_2 = false;
+	if logical_and {
+		logical_and_2 = guide_Covers((*p).Walk.Vertex.Point.Position);
+	}
+	if logical_and_2 {
+		integrator_aimByGrid(p);
+	}
+	var logical_or = true;
+	if !(pmf == 0.0f) {
+		var logical_and_3 = false;
+		if (*p).Walk.Vertex.Kind == integrator_inMedium {
+			logical_and_3 = integrator_isMarched(p, index, (*p).Walk.Flight.T);
 		}
+		logical_or = logical_and_3;
+	}
+	if logical_or {
+		return integrator_nextAtVertex(p);
+	}
+	integrator_samplePoint(p, index, pmf, integrator_dimLight + twin);
+	if feature_Equiangular && ((*p).Walk.Vertex.Kind == integrator_inMedium) && (((*p).Equiangular.Kinds & kind) != 0u) {
+		let call_result_5 = integrator_equiangularPDF(p, index, (*p).Walk.Flight.T);
+		let call_result_6 = integrator_flightWeight(p, call_result_5);
+		let call_result_7 = (*p).Walk.Vertex.Light.Le * call_result_6;
+		(*p).Walk.Vertex.Light.Le = call_result_7;
+	}
+	if feature_Rates {
+		integrator_rateWays(p, spectrum_Spectrum_Greatest((*p).Walk.Vertex.Beta), integrator_dimRate + twin);
 	}
 	return integrator_nextAtVertex(p);
 }
@@ -9333,22 +10062,45 @@ fn integrator_SampleLight_2() -> u32 {
 		index = call_result_4.r0;
 		pmf = call_result_4.r1;
 	}
-	if pmf > 0.0f {
-		integrator_samplePoint_2(index, pmf, integrator_dimLight + twin);
-		var logical_and = false;
-		if feature_Equiangular {
-			logical_and = slot_Path_Walk_Vertex_Kind() == integrator_inMedium;
+	var logical_and = false;
+	if feature_SunLobe {
+		logical_and = integrator_isGridded(index);
+	}
+	var logical_and_2 = false;
+	if logical_and {
+		logical_and_2 = guide_Covers(slot_Path_Walk_Vertex_Point_Position());
+	}
+	if logical_and_2 {
+		integrator_aimByGrid_2();
+	}
+	var logical_or = true;
+	if !(pmf == 0.0f) {
+		var logical_and_3 = false;
+		if slot_Path_Walk_Vertex_Kind() == integrator_inMedium {
+			logical_and_3 = integrator_isMarched_2(index, slot_Path_Walk_Flight_T());
 		}
-		var logical_and_2 = false;
-		if logical_and {
-			logical_and_2 = (slot_Path_Equiangular_Kinds() & kind) != 0u;
-		}
-		if logical_and_2 {
-			let call_result_5 = integrator_equiangularPDF_2(index, slot_Path_Walk_Flight_T());
-			let call_result_6 = integrator_flightWeight_2(call_result_5);
-			let call_result_7 = slot_Path_Walk_Vertex_Light_Le() * call_result_6;
-			slot_Path_Walk_Vertex_Light_Le_store(call_result_7);
-		}
+		logical_or = logical_and_3;
+	}
+	if logical_or {
+		return integrator_nextAtVertex_2();
+	}
+	integrator_samplePoint_2(index, pmf, integrator_dimLight + twin);
+	var logical_and_4 = false;
+	if feature_Equiangular {
+		logical_and_4 = slot_Path_Walk_Vertex_Kind() == integrator_inMedium;
+	}
+	var logical_and_5 = false;
+	if logical_and_4 {
+		logical_and_5 = (slot_Path_Equiangular_Kinds() & kind) != 0u;
+	}
+	if logical_and_5 {
+		let call_result_5 = integrator_equiangularPDF_2(index, slot_Path_Walk_Flight_T());
+		let call_result_6 = integrator_flightWeight_2(call_result_5);
+		let call_result_7 = slot_Path_Walk_Vertex_Light_Le() * call_result_6;
+		slot_Path_Walk_Vertex_Light_Le_store(call_result_7);
+	}
+	if feature_Rates {
+		integrator_rateWays_2(spectrum_Spectrum_Greatest(slot_Path_Walk_Vertex_Beta()), integrator_dimRate + twin);
 	}
 	return integrator_nextAtVertex_2();
 }
@@ -9882,6 +10634,7 @@ struct integrator_Shadow {
 	Clear: bool,
 	FromCamera: bool,
 	Sea: integrator_seaLeg,
+	Lamp: u32,
 	Vertices: u32,
 	Object: u32,
 }
@@ -9947,21 +10700,25 @@ fn integrator_Shadow_cross(s: ptr<function, integrator_Shadow>, lambda: spectrum
 		(*s).Vertices -= 1u;
 		(*s).Object = table_None;
 	}
-	var logical_and_3 = false;
-	if (!feature_MNEE) || ((*s).Vertices == 0u) {
-		let call_result_8 = integrator_Shadow_seeksSea(s);
-		logical_and_3 = !call_result_8;
-	}
-	if logical_and_3 {
-		let results = integrator_toward((*s).To.End, (*s).To.Distant, (*s).Ray.Origin);
-		let direction = results.r0;
-		var distance = results.r1;
-		if (!specular) && (dot(direction, (*s).Ray.Direction) <= 0.0f) {
-			distance = 0.0f;
+	if integrator_Shadow_seeksLamp(s) {
+		integrator_Shadow_endAtLamp(s);
+	} else {
+		var logical_and_3 = false;
+		if (!feature_MNEE) || ((*s).Vertices == 0u) {
+			let call_result_8 = integrator_Shadow_seeksSea(s);
+			logical_and_3 = !call_result_8;
 		}
-		let value = integrator_destination_lastLeg((*s).To, distance);
-		(*s).Ray.Direction = direction;
-		(*s).Ray.TMax = value;
+		if logical_and_3 {
+			let results = integrator_toward((*s).To.End, (*s).To.Distant, (*s).Ray.Origin);
+			let direction = results.r0;
+			var distance = results.r1;
+			if (!specular) && (dot(direction, (*s).Ray.Direction) <= 0.0f) {
+				distance = 0.0f;
+			}
+			let value = integrator_destination_lastLeg((*s).To, distance);
+			(*s).Ray.Direction = direction;
+			(*s).Ray.TMax = value;
+		}
 	}
 	return integrator_onItsWay;
 }
@@ -10038,31 +10795,64 @@ fn integrator_Shadow_cross_2(lambda: spectrum_Wavelengths, hit: ptr<function, ge
 		slot_Shadow_Vertices_store(slot_Shadow_Vertices() - 1u);
 		slot_Shadow_Object_store(table_None);
 	}
-	var logical_or_3 = true;
-	if !(!feature_MNEE) {
-		logical_or_3 = slot_Shadow_Vertices() == 0u;
-	}
-	var logical_and_5 = false;
-	if logical_or_3 {
-		let call_result_8 = integrator_Shadow_seeksSea_2();
-		logical_and_5 = !call_result_8;
-	}
-	if logical_and_5 {
-		let results = integrator_toward(slot_Shadow_To_End(), slot_Shadow_To_Distant(), slot_Shadow_Ray_Origin());
-		let direction = results.r0;
-		var distance = results.r1;
-		var logical_and_6 = false;
-		if !specular {
-			logical_and_6 = dot(direction, slot_Shadow_Ray_Direction()) <= 0.0f;
+	if integrator_Shadow_seeksLamp_2() {
+		integrator_Shadow_endAtLamp_2();
+	} else {
+		var logical_or_3 = true;
+		if !(!feature_MNEE) {
+			logical_or_3 = slot_Shadow_Vertices() == 0u;
 		}
-		if logical_and_6 {
-			distance = 0.0f;
+		var logical_and_5 = false;
+		if logical_or_3 {
+			let call_result_8 = integrator_Shadow_seeksSea_2();
+			logical_and_5 = !call_result_8;
 		}
-		let value = integrator_destination_lastLeg(slot_Shadow_To(), distance);
-		slot_Shadow_Ray_Direction_store(direction);
-		slot_Shadow_Ray_TMax_store(value);
+		if logical_and_5 {
+			let results = integrator_toward(slot_Shadow_To_End(), slot_Shadow_To_Distant(), slot_Shadow_Ray_Origin());
+			let direction = results.r0;
+			var distance = results.r1;
+			var logical_and_6 = false;
+			if !specular {
+				logical_and_6 = dot(direction, slot_Shadow_Ray_Direction()) <= 0.0f;
+			}
+			if logical_and_6 {
+				distance = 0.0f;
+			}
+			let value = integrator_destination_lastLeg(slot_Shadow_To(), distance);
+			slot_Shadow_Ray_Direction_store(direction);
+			slot_Shadow_Ray_TMax_store(value);
+		}
 	}
 	return integrator_onItsWay;
+}
+
+fn integrator_Shadow_endAtLamp(s: ptr<function, integrator_Shadow>) {
+	let index = (*s).Lamp;
+	let l = scene_Lights_List() + (index * 9u);
+	(*s).Ray.TMax = vec_Far;
+	var ray_copy = (*s).Ray;
+	let t = light_IntersectLamp(l, &ray_copy);
+	if t > 0.0f {
+		(*s).To.Standoff = tables_Light_ErrorBound(l);
+		if tables_Light_Kind(l) != table_PointLight {
+			(*s).To.Standoff /= max(1e-06f, -dot(tables_Light_Direction(l), (*s).Ray.Direction));
+		}
+		(*s).Ray.TMax = integrator_destination_lastLeg((*s).To, t);
+	}
+}
+
+fn integrator_Shadow_endAtLamp_2() {
+	let index = slot_Shadow_Lamp();
+	let l = scene_Lights_List() + (index * 9u);
+	slot_Shadow_Ray_TMax_store(vec_Far);
+	let t = light_IntersectLamp_2(l);
+	if t > 0.0f {
+		slot_Shadow_To_Standoff_store(tables_Light_ErrorBound(l));
+		if tables_Light_Kind(l) != table_PointLight {
+			slot_Shadow_To_Standoff_store(slot_Shadow_To_Standoff() / max(1e-06f, -dot(tables_Light_Direction(l), slot_Shadow_Ray_Direction())));
+		}
+		slot_Shadow_Ray_TMax_store(integrator_destination_lastLeg(slot_Shadow_To(), t));
+	}
 }
 
 fn integrator_Shadow_isFromCamera(s: ptr<function, integrator_Shadow>) -> bool {
@@ -10079,6 +10869,44 @@ fn integrator_Shadow_isFromCamera_2() -> bool {
 		logical_and_2 = !slot_Shadow_Clear();
 	}
 	return logical_and_2;
+}
+
+fn integrator_Shadow_needsHit(s: ptr<function, integrator_Shadow>) -> bool {
+	if integrator_Shadow_seeksLamp(s) {
+		return (*s).Ray.TMax >= 5e+29f;
+	}
+	var logical_or = true;
+	if !(feature_MNEE && ((*s).Vertices != 0u)) {
+		logical_or = integrator_Shadow_seeksSea(s);
+	}
+	return logical_or;
+}
+
+fn integrator_Shadow_needsHit_2() -> bool {
+	if integrator_Shadow_seeksLamp_2() {
+		return slot_Shadow_Ray_TMax() >= 5e+29f;
+	}
+	var logical_and = false;
+	if feature_MNEE {
+		logical_and = slot_Shadow_Vertices() != 0u;
+	}
+	var logical_or = true;
+	if !logical_and {
+		logical_or = integrator_Shadow_seeksSea_2();
+	}
+	return logical_or;
+}
+
+fn integrator_Shadow_seeksLamp(s: ptr<function, integrator_Shadow>) -> bool {
+	return feature_Exits && ((*s).Lamp != table_None);
+}
+
+fn integrator_Shadow_seeksLamp_2() -> bool {
+	var logical_and = false;
+	if feature_Exits {
+		logical_and = slot_Shadow_Lamp() != table_None;
+	}
+	return logical_and;
 }
 
 fn integrator_Shadow_seeksSea(s: ptr<function, integrator_Shadow>) -> bool {
@@ -10115,33 +10943,36 @@ fn integrator_Shadow_trace(s: ptr<function, integrator_Shadow>, lambda: spectrum
 		logical_and = integrator_isOpaque(hit.Object);
 	}
 	var logical_or = true;
-	if !(logical_and || (feature_MNEE && (!isHit) && ((*s).Vertices != 0u) && (hit.T >= (*s).Ray.TMax))) {
-		let call_result = integrator_Shadow_seeksSea(s);
-		logical_or = call_result && (!isHit) && (hit.T >= (*s).Ray.TMax);
+	if !logical_and {
+		var logical_and_2 = false;
+		if (!isHit) && (hit.T >= (*s).Ray.TMax) {
+			logical_and_2 = integrator_Shadow_needsHit(s);
+		}
+		logical_or = logical_and_2;
 	}
 	if logical_or {
 		return integrator_occluded;
 	}
 	var reached = hit.T;
-	var logical_and_2 = false;
+	var logical_and_3 = false;
 	if feature_Media {
-		let call_result_2 = integrator_Shadow_isFromCamera(s);
+		let call_result = integrator_Shadow_isFromCamera(s);
 		var logical_or_2 = true;
-		if !(!call_result_2) {
-			let call_result_3 = medium_Stack_Top((*s).Inside);
-			let call_result_4 = medium_IsUnseen(call_result_3);
-			logical_or_2 = !call_result_4;
+		if !(!call_result) {
+			let call_result_2 = medium_Stack_Top((*s).Inside);
+			let call_result_3 = medium_IsUnseen(call_result_2);
+			logical_or_2 = !call_result_3;
 		}
-		logical_and_2 = logical_or_2;
+		logical_and_3 = logical_or_2;
 	}
-	if logical_and_2 {
+	if logical_and_3 {
 		var ray_copy_3 = (*s).Ray;
 		var rng_copy = (*s).Stream;
 		var weight_copy = (*s).C;
-		let call_result_5 = medium_Transmittance(lambda, &ray_copy_3, 0.0f, hit.T, medium_Stack_Top((*s).Inside), &rng_copy, &weight_copy);
+		let call_result_4 = medium_Transmittance(lambda, &ray_copy_3, 0.0f, hit.T, medium_Stack_Top((*s).Inside), &rng_copy, &weight_copy);
 		(*s).Stream = rng_copy;
 		(*s).C = weight_copy;
-		reached = call_result_5;
+		reached = call_result_4;
 	}
 	if spectrum_Spectrum_IsZero((*s).C) {
 		return integrator_occluded;
@@ -10152,13 +10983,13 @@ fn integrator_Shadow_trace(s: ptr<function, integrator_Shadow>, lambda: spectrum
 	} else if feature_Transparent && isHit {
 		return integrator_Shadow_cross(s, lambda, &hit, length_);
 	} else {
-		var logical_and_3 = false;
+		var logical_and_4 = false;
 		if feature_MNEE && ((*s).To.Index != table_NoIndex) {
 			var s_copy = (*s).Inside;
-			let call_result_6 = medium_Index(&s_copy);
-			logical_and_3 = (*s).To.Index != call_result_6;
+			let call_result_5 = medium_Index(&s_copy);
+			logical_and_4 = (*s).To.Index != call_result_5;
 		}
-		if logical_and_3 {
+		if logical_and_4 {
 			return integrator_occluded;
 		}
 	}
@@ -10180,7 +11011,7 @@ fn integrator_Shadow_trace_2(lambda: spectrum_Wavelengths, counters: ptr<functio
 		if feature_Photons && feature_Culling {
 			geometry_IntersectVisible_3(slot_Shadow_FromCamera(), &hit);
 		} else {
-			geometry_Intersect_2(!feature_Transparent, &hit);
+			geometry_Intersect_3(!feature_Transparent, &hit);
 		}
 	}
 	let isHit = hit.Object != table_None;
@@ -10191,70 +11022,61 @@ fn integrator_Shadow_trace_2(lambda: spectrum_Wavelengths, counters: ptr<functio
 	var logical_or = true;
 	if !logical_and_2 {
 		var logical_and_3 = false;
-		if feature_MNEE && (!isHit) {
-			logical_and_3 = slot_Shadow_Vertices() != 0u;
+		if !isHit {
+			logical_and_3 = hit.T >= slot_Shadow_Ray_TMax();
 		}
 		var logical_and_4 = false;
 		if logical_and_3 {
-			logical_and_4 = hit.T >= slot_Shadow_Ray_TMax();
+			logical_and_4 = integrator_Shadow_needsHit_2();
 		}
 		logical_or = logical_and_4;
 	}
-	var logical_or_2 = true;
-	if !logical_or {
-		let call_result = integrator_Shadow_seeksSea_2();
-		var logical_and_5 = false;
-		if call_result && (!isHit) {
-			logical_and_5 = hit.T >= slot_Shadow_Ray_TMax();
-		}
-		logical_or_2 = logical_and_5;
-	}
-	if logical_or_2 {
+	if logical_or {
 		return integrator_occluded;
 	}
 	var reached = hit.T;
-	var logical_and_6 = false;
+	var logical_and_5 = false;
 	if feature_Media {
-		let call_result_2 = integrator_Shadow_isFromCamera_2();
-		var logical_or_3 = true;
-		if !(!call_result_2) {
-			let call_result_3 = medium_Stack_Top(slot_Shadow_Inside());
-			let call_result_4 = medium_IsUnseen(call_result_3);
-			logical_or_3 = !call_result_4;
+		let call_result = integrator_Shadow_isFromCamera_2();
+		var logical_or_2 = true;
+		if !(!call_result) {
+			let call_result_2 = medium_Stack_Top(slot_Shadow_Inside());
+			let call_result_3 = medium_IsUnseen(call_result_2);
+			logical_or_2 = !call_result_3;
 		}
-		logical_and_6 = logical_or_3;
+		logical_and_5 = logical_or_2;
 	}
-	if logical_and_6 {
+	if logical_and_5 {
 		reached = medium_Transmittance_2(lambda, 0.0f, hit.T, medium_Stack_Top(slot_Shadow_Inside()));
 	}
 	if spectrum_Spectrum_IsZero(slot_Shadow_C()) {
 		return integrator_occluded;
 	} else {
-		var logical_or_4 = true;
+		var logical_or_3 = true;
 		if !(reached < hit.T) {
-			var logical_and_7 = false;
+			var logical_and_6 = false;
 			if !isHit {
-				logical_and_7 = hit.T < slot_Shadow_Ray_TMax();
+				logical_and_6 = hit.T < slot_Shadow_Ray_TMax();
 			}
-			logical_or_4 = logical_and_7;
+			logical_or_3 = logical_and_6;
 		}
-		if logical_or_4 {
+		if logical_or_3 {
 			slot_Shadow_Ray_Origin_store(slot_Shadow_Ray_Origin() + slot_Shadow_Ray_Direction() * reached);
 			slot_Shadow_Ray_TMax_store(length_ - reached);
 			return integrator_onItsWay;
 		} else if feature_Transparent && isHit {
 			return integrator_Shadow_cross_2(lambda, &hit, length_);
 		} else {
-			var logical_and_8 = false;
+			var logical_and_7 = false;
 			if feature_MNEE {
-				logical_and_8 = slot_Shadow_To_Index() != table_NoIndex;
+				logical_and_7 = slot_Shadow_To_Index() != table_NoIndex;
 			}
-			var logical_and_9 = false;
+			var logical_and_8 = false;
+			if logical_and_7 {
+				let call_result_4 = medium_Index_4();
+				logical_and_8 = slot_Shadow_To_Index() != call_result_4;
+			}
 			if logical_and_8 {
-				let call_result_5 = medium_Index_4();
-				logical_and_9 = slot_Shadow_To_Index() != call_result_5;
-			}
-			if logical_and_9 {
 				return integrator_occluded;
 			}
 		}
@@ -10332,54 +11154,94 @@ fn integrator_SolveSingle(counters: ptr<function, table_Counters>) -> u32 {
 	let call_result_3 = integrator_willCover_2();
 	let call_result_4 = integrator_targetOf_2(slot_Path_Walk_Lambda(), call_result_3);
 	let index = call_result_2;
-	let target_ = call_result_4;
-	slot_Path_Walk_Vertex_Pending_store(slot_Path_Walk_Vertex_Pending() & (~integrator_bySingle));
-	if manifold_MayChain(origin, index, target_) {
+	var target_ = call_result_4;
+	let isFirst = slot_Folds_Left() == 0u;
+	if !isFirst {
+		let index_2 = slot_Path_Walk_Vertex_Light_Index();
+		let sun = scene_Lights_List() + (index_2 * 9u);
+		let call_result_5 = sampler_Stream_Next2D_2();
+		let call_result_6 = vec_V3_InCone(tables_Light_Direction(sun), tables_Light_Size(sun), call_result_5);
+		target_.Point = call_result_6;
+		slot_Folds_Left_store(slot_Folds_Left() - 1u);
+	} else if manifold_MayChain(origin, index, target_) {
 		slot_Path_Walk_Vertex_Pending_store(slot_Path_Walk_Vertex_Pending() | integrator_byChain);
 	}
-	let found = manifold_Search(origin, side, index, target_, counters);
-	if found > 0u {
-		slot_Path_Walk_Vertex_Pending_store(slot_Path_Walk_Vertex_Pending() | integrator_byFirstRoot);
+	var fresh = array<manifold_Root, 2>();
+	let found = manifold_Search(origin, side, index, target_, &fresh, counters);
+	var keeps = isFirst;
+	let b = integrator_brightness(&fresh, found);
+	let call_result_7 = integrator_foldThreshold(index, &target_);
+	if b > call_result_7 {
+		if isFirst {
+			slot_Folds_store(integrator_Folds(integrator_foldSearches, 1.0f, b, b));
+		} else {
+			let call_result_8 = sampler_Stream_Next_2();
+			keeps = integrator_Folds_offer(b, call_result_8);
+		}
 	}
-	if found > 1u {
-		slot_Path_Walk_Vertex_Pending_store(slot_Path_Walk_Vertex_Pending() | integrator_bySecondRoot);
+	if keeps && (found > 0u) {
+		let value = fresh[0];
+		let value_2 = (slot_Path_Walk_Vertex_Pending() & (~integrator_bySecondRoot)) | integrator_byFirstRoot;
+		slot_Roots_0_store(value);
+		slot_Path_Walk_Vertex_Pending_store(value_2);
+		if found > 1u {
+			let value_3 = fresh[1];
+			let value_4 = slot_Path_Walk_Vertex_Pending() | integrator_bySecondRoot;
+			slot_Roots_1_store(value_3);
+			slot_Path_Walk_Vertex_Pending_store(value_4);
+		}
 	}
+	if slot_Folds_Left() > 0u {
+		return integrator_StageSolveSingle;
+	}
+	if !isFirst {
+		let scale = slot_Folds_Sum() / (slot_Folds_Count() * slot_Folds_Kept());
+		let value_5 = slot_Roots_0_InvPMF() * scale;
+		let value_6 = slot_Roots_1_InvPMF() * scale;
+		slot_Roots_0_InvPMF_store(value_5);
+		slot_Roots_1_InvPMF_store(value_6);
+	}
+	slot_Path_Walk_Vertex_Pending_store(slot_Path_Walk_Vertex_Pending() & (~integrator_bySingle));
 	return integrator_nextAtVertex_2();
 }
 
-const integrator_StageClaim = 12u;
+const integrator_StageClaim = 14u;
 
-const integrator_StageConnect = 13u;
+const integrator_StageConnect = 15u;
 
-const integrator_StageCrossReceivers = 7u;
+const integrator_StageCrossReceivers = 9u;
 
-const integrator_StageFinish = 17u;
+const integrator_StageFinish = 19u;
 
 const integrator_StageFreeFlight = 3u;
 
-const integrator_StageHitAfterChain = 6u;
+const integrator_StageHitAfterChain = 7u;
 
-const integrator_StageHitEmitter = 5u;
+const integrator_StageHitEmitter = 6u;
 
 const integrator_StageIntersect = 2u;
 
-const integrator_StageMerge = 15u;
+const integrator_StageMarch = 8u;
 
-const integrator_StageSampleEquiangular = 8u;
+const integrator_StageMerge = 17u;
 
-const integrator_StageSampleLight = 9u;
+const integrator_StageRandomWalk = 4u;
 
-const integrator_StageScatter = 16u;
+const integrator_StageSampleEquiangular = 10u;
 
-const integrator_StageShadeSurface = 4u;
+const integrator_StageSampleLight = 11u;
 
-const integrator_StageSolveChain = 11u;
+const integrator_StageScatter = 18u;
 
-const integrator_StageSolveSingle = 10u;
+const integrator_StageShadeSurface = 5u;
+
+const integrator_StageSolveChain = 13u;
+
+const integrator_StageSolveSingle = 12u;
 
 const integrator_StageStart = 1u;
 
-const integrator_StageTraceShadow = 14u;
+const integrator_StageTraceShadow = 16u;
 
 fn integrator_Start(p: ptr<function, integrator_Path>, counters: ptr<function, table_Counters>) -> u32 {
 	(*counters).Paths += 1u;
@@ -10584,6 +11446,10 @@ fn integrator_TraceShadow(p: ptr<function, integrator_Path>, counters: ptr<funct
 	} else if outcome == integrator_arrived {
 		var s_copy = (*p).Walk.Shadow.Inside;
 		let ior = medium_IORAt((*p).Walk.Lambda, &s_copy);
+		var s_copy_2 = (*p).Walk.Shadow;
+		if integrator_Shadow_seeksLamp(&s_copy_2) {
+			(*p).Walk.Shadow.C = (*p).Walk.Shadow.C * light_Falloff((*p).Walk.Shadow.Lamp, (*p).Walk.Vertex.Point.Position, (*p).Walk.Shadow.Ray.Direction);
+		}
 		integrator_record(p, (*p).Walk.Shadow.C * (1.0f / (ior * ior)), (*p).Walk.Shadow.Tags);
 	}
 	return integrator_nextAtVertex(p);
@@ -10661,6 +11527,9 @@ fn integrator_TraceShadow_2(counters: ptr<function, table_Counters>) -> u32 {
 			}
 		} else if outcome == integrator_arrived {
 			let ior = medium_IORAt_4(slot_Path_Walk_Lambda());
+			if integrator_Shadow_seeksLamp_2() {
+				slot_Path_Walk_Shadow_C_store(slot_Path_Walk_Shadow_C() * light_Falloff(slot_Path_Walk_Shadow_Lamp(), slot_Path_Walk_Vertex_Point_Position(), slot_Path_Walk_Shadow_Ray_Direction()));
+			}
 			integrator_record_2(slot_Path_Walk_Shadow_C() * (1.0f / (ior * ior)), slot_Path_Walk_Shadow_Tags());
 		}
 	}
@@ -10793,6 +11662,20 @@ fn integrator_afterExtraVertex() -> u32 {
 	return integrator_StageFreeFlight;
 }
 
+fn integrator_afterMarch(p: ptr<function, integrator_Path>) -> u32 {
+	if (*p).Equiangular.Pending != 0u {
+		return integrator_StageSampleEquiangular;
+	}
+	return integrator_StageFreeFlight;
+}
+
+fn integrator_afterMarch_2() -> u32 {
+	if slot_Path_Equiangular_Pending() != 0u {
+		return integrator_StageSampleEquiangular;
+	}
+	return integrator_StageFreeFlight;
+}
+
 fn integrator_afterReceivers(p: ptr<function, integrator_Path>) -> u32 {
 	if (*p).Equiangular.Kinds != 0u {
 		return integrator_StageSampleEquiangular;
@@ -10805,6 +11688,57 @@ fn integrator_afterReceivers_2() -> u32 {
 		return integrator_StageSampleEquiangular;
 	}
 	return integrator_StageFreeFlight;
+}
+
+fn integrator_aimByGrid(p: ptr<function, integrator_Path>) {
+	let index = scene_Rates_Sun_Light();
+	let sun = scene_Lights_List() + (index * 9u);
+	let index_2 = integrator_cellOf((*p).Walk.Vertex.Point.Position);
+	var root = manifold_Root(tables_Light_Direction(sun), vec3<f32>(), 0.0f, 1.0f, 0.0f, 0u, 0u);
+	var logical_and = false;
+	if feature_MNEE {
+		logical_and = tables_SunCell_Bent(scene_Rates_Sun_Cells(), index_2 * 2u) > tables_SunCell_Straight(scene_Rates_Sun_Cells(), index_2 * 2u);
+	}
+	var logical_and_2 = false;
+	if logical_and {
+		logical_and_2 = !vec_V3_IsZero(tables_V3(scene_Rates_Sun_Toward(), index_2 * 3u));
+	}
+	if logical_and_2 {
+		root.Wi = normalize(tables_V3(scene_Rates_Sun_Toward(), index_2 * 3u));
+	} else {
+		var inside_copy = (*p).Walk.Inside;
+		let call_result = integrator_maySeeDirectly(scene_Rates_Sun_Light(), &inside_copy);
+		if !call_result {
+			return;
+		}
+	}
+	var s_copy = (*p).SunLobe;
+	integrator_sunLobe_aim(&s_copy, &root, tables_Light_Size(sun));
+	(*p).SunLobe = s_copy;
+}
+
+fn integrator_aimByGrid_2() {
+	let index = scene_Rates_Sun_Light();
+	let sun = scene_Lights_List() + (index * 9u);
+	let index_2 = integrator_cellOf(slot_Path_Walk_Vertex_Point_Position());
+	var root = manifold_Root(tables_Light_Direction(sun), vec3<f32>(), 0.0f, 1.0f, 0.0f, 0u, 0u);
+	var logical_and = false;
+	if feature_MNEE {
+		logical_and = tables_SunCell_Bent(scene_Rates_Sun_Cells(), index_2 * 2u) > tables_SunCell_Straight(scene_Rates_Sun_Cells(), index_2 * 2u);
+	}
+	var logical_and_2 = false;
+	if logical_and {
+		logical_and_2 = !vec_V3_IsZero(tables_V3(scene_Rates_Sun_Toward(), index_2 * 3u));
+	}
+	if logical_and_2 {
+		root.Wi = normalize(tables_V3(scene_Rates_Sun_Toward(), index_2 * 3u));
+	} else {
+		let call_result = integrator_maySeeDirectly_2(scene_Rates_Sun_Light());
+		if !call_result {
+			return;
+		}
+	}
+	integrator_sunLobe_aim_2(&root, tables_Light_Size(sun));
 }
 
 fn integrator_aimSunLobe(p: ptr<function, integrator_Path>, root: ptr<function, manifold_Root>) {
@@ -11238,6 +12172,9 @@ fn integrator_beginShadow(p: ptr<function, integrator_Path>, isClear: bool) {
 	if feature_Glitter {
 		(*p).Walk.Shadow.Sea.Ratio = 0.0f;
 	}
+	if feature_Exits {
+		(*p).Walk.Shadow.Lamp = table_None;
+	}
 	var s_copy = (*p).Walk.Stream;
 	let call_result = sampler_Stream_Split(&s_copy);
 	(*p).Walk.Stream = s_copy;
@@ -11258,6 +12195,9 @@ fn integrator_beginShadow_2(isClear: bool) {
 	slot_Path_Walk_Shadow_Clear_store(isClear);
 	if feature_Glitter {
 		slot_Path_Walk_Shadow_Sea_Ratio_store(0.0f);
+	}
+	if feature_Exits {
+		slot_Path_Walk_Shadow_Lamp_store(table_None);
 	}
 	let stream = sampler_Stream_Split_2();
 	if feature_Heterogeneous {
@@ -11383,6 +12323,21 @@ fn integrator_binPower_2(c: vec3<f32>) -> vec3<f32> {
 	return c * vec3<f32>(tables_ObserverBin_SensorWeight(x), tables_ObserverBin_SensorWeight(y), tables_ObserverBin_SensorWeight(z));
 }
 
+const integrator_brightReflection = 16.0f;
+
+const integrator_brightRefraction = 6.0f;
+
+fn integrator_brightness(roots: ptr<function, array<manifold_Root, 2>>, found: u32) -> f32 {
+	var sum = 0.0f;
+	if found > 0u {
+		sum = (*roots)[0].InvPMF / (*roots)[0].Jacobian;
+	}
+	if found > 1u {
+		sum += (*roots)[1].InvPMF / (*roots)[1].Jacobian;
+	}
+	return sum;
+}
+
 fn integrator_buildAdjoint(p: ptr<function, integrator_Path>, a: ptr<function, bsdf_Adjoint>) {
 	var s_copy = (*p).Walk.Inside;
 	let call_result = medium_IORAt((*p).Walk.Lambda, &s_copy);
@@ -11406,6 +12361,8 @@ fn integrator_buildAdjoint_2(a: ptr<function, bsdf_Adjoint>) {
 const integrator_byChain = 16u;
 
 const integrator_byEquiangular = 16u;
+
+const integrator_byExit = 64u;
 
 const integrator_byFirstRoot = 4u;
 
@@ -11449,6 +12406,11 @@ struct integrator_caustic {
 	Sharp: bool,
 	X: vec3<f32>,
 	Length: f32,
+}
+
+fn integrator_cellOf(p: vec3<f32>) -> u32 {
+	let call_result = guide_InCells(p);
+	return guide_NearestCell(call_result);
 }
 
 fn integrator_chainJacobian(lambda: spectrum_Wavelengths, x: ptr<function, integrator_previous>, y: ptr<function, light_Sample>, region: u32, counters: ptr<function, table_Counters>) -> f32 {
@@ -11536,7 +12498,7 @@ fn integrator_claim(p: ptr<function, integrator_Path>, counters: ptr<function, t
 			return weight;
 		}
 	}
-	var from_ = integrator_previous(x, wi, 0.0f, (*p).Walk.Inside, (*p).Walk.Previous.Chain, geometry_Hit(), true);
+	var from_ = integrator_previous(x, wi, 0.0f, (*p).Walk.Inside, (*p).Walk.Previous.Chain, geometry_Hit(), false, true);
 	from_.First = (*p).Walk.Previous.First;
 	from_.First.T = length((*p).Walk.Previous.Origin - x);
 	let call_result_3 = light_HitPDF(&y, x);
@@ -11604,7 +12566,7 @@ fn integrator_claim_2(counters: ptr<function, table_Counters>) -> f32 {
 			return weight;
 		}
 	}
-	var from_ = integrator_previous(x, wi, 0.0f, slot_Path_Walk_Inside(), slot_Path_Walk_Previous_Chain(), geometry_Hit(), true);
+	var from_ = integrator_previous(x, wi, 0.0f, slot_Path_Walk_Inside(), slot_Path_Walk_Previous_Chain(), geometry_Hit(), false, true);
 	from_.First = slot_Path_Walk_Previous_First();
 	from_.First.T = length(slot_Path_Walk_Previous_Origin() - x);
 	let call_result_3 = light_HitPDF(&y, x);
@@ -11730,6 +12692,46 @@ fn integrator_componentOf(kind: u32) -> u32 {
 		return table_CausticComponent;
 	}
 	return table_DiffuseComponent;
+}
+
+fn integrator_connectExit(p: ptr<function, integrator_Path>) -> u32 {
+	(*p).Walk.Vertex.Pending &= ~integrator_byExit;
+	let f = medium_Phase((*p).Walk.Lambda, (*p).Walk.Vertex.Medium, (*p).Walk.Ray.Direction, (*p).Walk.Vertex.Light.Point);
+	(*p).Walk.Shadow.C = (((*p).Walk.Vertex.Beta * f) * (*p).Walk.Vertex.Light.Le) * integrator_powerHeuristic((*p).Walk.Vertex.Light.PDF, spectrum_Spectrum_Mean(f));
+	var root = manifold_Root((*p).Walk.Vertex.Light.Point, vec3<f32>(), vec_Far, 0.0f, 0.0f, manifold_MaxVertices, 0u);
+	let call_result = integrator_connectionTags(p, &root);
+	(*p).Walk.Shadow.Tags = call_result;
+	if feature_Layers {
+		let call_result_2 = integrator_connectionLayers(p, root.Wi, 0.0f, true);
+		(*p).Walk.Shadow.Tags |= call_result_2;
+	}
+	let value = (*p).Walk.Vertex.Point.Position;
+	let value_2 = (*p).Walk.Inside;
+	(*p).Walk.Shadow.Ray.Origin = value;
+	(*p).Walk.Shadow.Inside = value_2;
+	integrator_launch(p, &root, integrator_destination(vec3<f32>(), false, 0.0f, tables_Light_Index(scene_Lights_List() + ((*p).Walk.Vertex.Light.Index * 9u))));
+	(*p).Walk.Shadow.Lamp = (*p).Walk.Vertex.Light.Index;
+	return integrator_StageTraceShadow;
+}
+
+fn integrator_connectExit_2() -> u32 {
+	slot_Path_Walk_Vertex_Pending_store(slot_Path_Walk_Vertex_Pending() & (~integrator_byExit));
+	let f = medium_Phase(slot_Path_Walk_Lambda(), slot_Path_Walk_Vertex_Medium(), slot_Path_Walk_Ray_Direction(), slot_Path_Walk_Vertex_Light_Point());
+	slot_Path_Walk_Shadow_C_store(((slot_Path_Walk_Vertex_Beta() * f) * slot_Path_Walk_Vertex_Light_Le()) * integrator_powerHeuristic(slot_Path_Walk_Vertex_Light_PDF(), spectrum_Spectrum_Mean(f)));
+	var root = manifold_Root(slot_Path_Walk_Vertex_Light_Point(), vec3<f32>(), vec_Far, 0.0f, 0.0f, manifold_MaxVertices, 0u);
+	let call_result = integrator_connectionTags_2(&root);
+	slot_Path_Walk_Shadow_Tags_store(call_result);
+	if feature_Layers {
+		let call_result_2 = integrator_connectionLayers_2(root.Wi, 0.0f, true);
+		slot_Path_Walk_Shadow_Tags_store(slot_Path_Walk_Shadow_Tags() | call_result_2);
+	}
+	let value = slot_Path_Walk_Vertex_Point_Position();
+	let value_2 = slot_Path_Walk_Inside();
+	slot_Path_Walk_Shadow_Ray_Origin_store(value);
+	slot_Path_Walk_Shadow_Inside_store(value_2);
+	integrator_launch_2(&root, integrator_destination(vec3<f32>(), false, 0.0f, tables_Light_Index(scene_Lights_List() + (slot_Path_Walk_Vertex_Light_Index() * 9u))));
+	slot_Path_Walk_Shadow_Lamp_store(slot_Path_Walk_Vertex_Light_Index());
+	return integrator_StageTraceShadow;
 }
 
 fn integrator_connectionLayers(p: ptr<function, integrator_Path>, wi: vec3<f32>, sharp: f32, isBent: bool) -> u32 {
@@ -11858,21 +12860,33 @@ fn integrator_couldSample_2(y: ptr<function, light_Sample>) -> bool {
 }
 
 fn integrator_couldSolveFor(x: ptr<function, integrator_previous>, y: ptr<function, light_Sample>, region: u32) -> bool {
+	var exit = integrator_exitLobe();
 	let call_result = integrator_usesMNEE(y, (*x).Origin);
 	var logical_and = false;
 	if call_result {
 		logical_and = tables_Light_Index(scene_Lights_List() + ((*y).Index * 9u)) == region;
 	}
-	return logical_and;
+	var logical_and_2 = false;
+	if logical_and {
+		let call_result_2 = integrator_previous_hasExit(x, (*y).Index, &exit);
+		logical_and_2 = !call_result_2;
+	}
+	return logical_and_2;
 }
 
 fn integrator_couldSolveFor_2(y: ptr<function, light_Sample>, region: u32) -> bool {
+	var exit = integrator_exitLobe();
 	let call_result = integrator_usesMNEE(y, slot_previous_Origin());
 	var logical_and = false;
 	if call_result {
 		logical_and = tables_Light_Index(scene_Lights_List() + ((*y).Index * 9u)) == region;
 	}
-	return logical_and;
+	var logical_and_2 = false;
+	if logical_and {
+		let call_result_2 = integrator_previous_hasExit_2((*y).Index, &exit);
+		logical_and_2 = !call_result_2;
+	}
+	return logical_and_2;
 }
 
 fn integrator_countScattering(p: ptr<function, integrator_Path>) {
@@ -11897,6 +12911,62 @@ fn integrator_countScattering_2() {
 		slot_Path_Walk_Bounces_store(slot_Path_Walk_Bounces() + 1u);
 	}
 	integrator_sampleTau_2();
+}
+
+fn integrator_coverStretch(p: ptr<function, integrator_Path>, s: ptr<function, medium_Stretch>) -> bool {
+	let results = field_Slabs(scene_Rates_Sun_Low(), scene_Rates_Sun_High(), (*p).Walk.Ray.Origin, field_Reciprocals((*p).Walk.Ray.Direction));
+	let enter = results.r0;
+	let leave = results.r1;
+	let from_ = max(enter, (*s).From);
+	let to = min(min(leave, (*s).To), (*s).From + (integrator_marchedDepth / max(spectrum_Spectrum_Least((*s).SigmaT), 1e-20f)));
+	var logical_or = true;
+	if !(!(from_ < to)) {
+		logical_or = spectrum_Spectrum_Mean((*s).SigmaS) > (integrator_denseCell * scene_Rates_Sun_CellsPerMetre());
+	}
+	if logical_or {
+		return false;
+	}
+	(*p).Rates.From = from_;
+	(*p).Rates.To = to;
+	if (((*p).Equiangular.Kinds & integrator_toDistant) != 0u) && (scene_Lights_Distant() == 1u) && (from_ <= (*p).Equiangular.From) && (to >= (*p).Equiangular.To) {
+		let value = (*p).Equiangular.Kinds & (~integrator_toDistant);
+		let value_2 = (*p).Equiangular.Pending & (~integrator_toDistant);
+		(*p).Equiangular.Kinds = value;
+		(*p).Equiangular.Pending = value_2;
+	}
+	return true;
+}
+
+fn integrator_coverStretch_2(s: ptr<function, medium_Stretch>) -> bool {
+	let results = field_Slabs(scene_Rates_Sun_Low(), scene_Rates_Sun_High(), slot_Path_Walk_Ray_Origin(), field_Reciprocals(slot_Path_Walk_Ray_Direction()));
+	let enter = results.r0;
+	let leave = results.r1;
+	let from_ = max(enter, (*s).From);
+	let to = min(min(leave, (*s).To), (*s).From + (integrator_marchedDepth / max(spectrum_Spectrum_Least((*s).SigmaT), 1e-20f)));
+	var logical_or = true;
+	if !(!(from_ < to)) {
+		logical_or = spectrum_Spectrum_Mean((*s).SigmaS) > (integrator_denseCell * scene_Rates_Sun_CellsPerMetre());
+	}
+	if logical_or {
+		return false;
+	}
+	slot_Path_Rates_From_store(from_);
+	slot_Path_Rates_To_store(to);
+	var logical_and = false;
+	if ((slot_Path_Equiangular_Kinds() & integrator_toDistant) != 0u) && (scene_Lights_Distant() == 1u) {
+		logical_and = from_ <= slot_Path_Equiangular_From();
+	}
+	var logical_and_2 = false;
+	if logical_and {
+		logical_and_2 = to >= slot_Path_Equiangular_To();
+	}
+	if logical_and_2 {
+		let value = slot_Path_Equiangular_Kinds() & (~integrator_toDistant);
+		let value_2 = slot_Path_Equiangular_Pending() & (~integrator_toDistant);
+		slot_Path_Equiangular_Kinds_store(value);
+		slot_Path_Equiangular_Pending_store(value_2);
+	}
+	return true;
 }
 
 const integrator_covered = 3u;
@@ -12224,6 +13294,8 @@ fn integrator_crossingShare_2() -> f32 {
 
 const integrator_dealtItems = 64u;
 
+const integrator_denseCell = 0.25f;
+
 fn integrator_deposit(p: ptr<function, integrator_Path>, entry: u32, c_given: vec3<f32>, u: f32, counters: ptr<function, table_Counters>) {
 	var c = c_given;
 	c = c * scene_Caustics_Unit();
@@ -12281,7 +13353,7 @@ fn integrator_diffuseTau(solid: u32, at: vec3<f32>) -> f32 {
 	if distance == 0.0f {
 		return 0.0f;
 	}
-	return distance * tables_Importance_Diffuse(scene_Job_Importance(), solid * 3u);
+	return distance * tables_Importance_Diffuse(scene_Job_Importance(), solid * 5u);
 }
 
 const integrator_diffused = 0x5000000u;
@@ -12296,13 +13368,19 @@ const integrator_dimEmission = 13u;
 
 const integrator_dimExtra = 16u;
 
+const integrator_dimExtraRate = 28u;
+
 const integrator_dimHero = 12u;
 
 const integrator_dimLight = 6u;
 
 const integrator_dimLobe = 1u;
 
+const integrator_dimMarch = 16u;
+
 const integrator_dimPick = 4u;
+
+const integrator_dimRate = 24u;
 
 const integrator_dimRoulette = 3u;
 
@@ -12378,7 +13456,7 @@ fn integrator_distanceInside(solid: u32, at: vec3<f32>) -> f32 {
 	if !integrator_isLitFromOutside(solid) {
 		return 0.0f;
 	}
-	if tables_Importance_FillsBounds(scene_Job_Importance(), solid * 3u) == 0u {
+	if tables_Importance_FillsBounds(scene_Job_Importance(), solid * 5u) == 0u {
 		return geometry_Clearance(solid, at);
 	}
 	let bounds = scene_Geometry_Solids() + (solid * 3u);
@@ -12984,6 +14062,20 @@ struct integrator_evalVertex_results {
 	r2: f32,
 }
 
+struct integrator_exitLobe {
+	Axis: vec3<f32>,
+	SolidAngle: f32,
+	Normal: vec3<f32>,
+	Depth: f32,
+	Eta: f32,
+}
+
+fn integrator_exitLobe_pdfW(e: ptr<function, integrator_exitLobe>, outside: f32, inside: f32) -> f32 {
+	return inside / ((((*e).Eta * (*e).Eta) * outside) * (*e).SolidAngle);
+}
+
+const integrator_exitSlack = 0.06f;
+
 fn integrator_extendCaustic(p: ptr<function, integrator_Path>, out: ptr<function, bsdf_Scattering>) {
 	let sharp = integrator_isSharp(p, out);
 	if (*out).Event == bsdf_Null {
@@ -13050,6 +14142,162 @@ struct integrator_extraVertex {
 const integrator_faint = 0.05f;
 
 const integrator_filtered = 64u;
+
+fn integrator_findExit(x: vec3<f32>, inside: ptr<function, medium_Stack>, index: u32, lobe: ptr<function, integrator_exitLobe>) -> bool {
+	let solid = medium_Stack_Top(*inside);
+	var logical_or = true;
+	if !(!feature_Exits) {
+		logical_or = tables_Importance_HasExits(scene_Job_Importance(), solid * 5u) == 0u;
+	}
+	if logical_or || ((scene_Job_Disabled() & table_MNEE) != 0u) {
+		return false;
+	}
+	let l = scene_Lights_List() + (index * 9u);
+	let call_result = table_Light_IsLamp(l);
+	var logical_or_2 = true;
+	if !(!call_result) {
+		logical_or_2 = tables_Light_Index(l) == table_NoIndex;
+	}
+	if logical_or_2 {
+		return false;
+	}
+	let offset = tables_Light_Position(l) - x;
+	let distance = length(offset);
+	var area = tables_Light_Size(l);
+	if tables_Light_Kind(l) == table_PointLight {
+		area /= 4.0f;
+	}
+	var least = (integrator_leastLamp * distance) * distance;
+	if feature_LightPaths {
+		let farthest = 1.001f * ((distance + length(tables_Light_EdgeU(l) + tables_Light_EdgeV(l))) + tables_Light_Radius(l));
+		least = (table_SmallLight * farthest) * farthest;
+	}
+	(*lobe).Eta = tables_Solid_IOR(scene_Geometry_Solids() + (tables_Light_Index(l) * 3u)) / tables_Solid_IOR(scene_Geometry_Solids() + (solid * 3u));
+	if (area <= least) || ((*lobe).Eta >= 1.0f) || (distance == 0.0f) {
+		return false;
+	}
+	(*lobe).Axis = offset * (1.0f / distance);
+	if tables_Light_Kind(l) != table_PointLight {
+		area *= 1.4f * max(-dot(tables_Light_Direction(l), (*lobe).Axis), 0.3f);
+	}
+	let results = geometry_SkinAt(solid, x);
+	let mean = results.r0;
+	let depth = results.r1;
+	let flatness = length(mean);
+	if flatness < 0.5f {
+		return false;
+	}
+	let value = mean * (1.0f / flatness);
+	(*lobe).Normal = value;
+	(*lobe).Depth = depth;
+	let chord = (sqrt(area / (((vec_Pi * distance) * distance) + (0.75f * area))) + integrator_exitSlack) + (0.3f * sqrt(max(0.0f, 1.0f - (flatness * flatness))));
+	(*lobe).SolidAngle = (vec_Pi * chord) * chord;
+	return true;
+}
+
+fn integrator_findExit_2(x: vec3<f32>, index: u32, lobe: ptr<function, integrator_exitLobe>) -> bool {
+	let solid = medium_Stack_Top(slot_Stack());
+	var logical_or = true;
+	if !(!feature_Exits) {
+		logical_or = tables_Importance_HasExits(scene_Job_Importance(), solid * 5u) == 0u;
+	}
+	if logical_or || ((scene_Job_Disabled() & table_MNEE) != 0u) {
+		return false;
+	}
+	let l = scene_Lights_List() + (index * 9u);
+	let call_result = table_Light_IsLamp(l);
+	var logical_or_2 = true;
+	if !(!call_result) {
+		logical_or_2 = tables_Light_Index(l) == table_NoIndex;
+	}
+	if logical_or_2 {
+		return false;
+	}
+	let offset = tables_Light_Position(l) - x;
+	let distance = length(offset);
+	var area = tables_Light_Size(l);
+	if tables_Light_Kind(l) == table_PointLight {
+		area /= 4.0f;
+	}
+	var least = (integrator_leastLamp * distance) * distance;
+	if feature_LightPaths {
+		let farthest = 1.001f * ((distance + length(tables_Light_EdgeU(l) + tables_Light_EdgeV(l))) + tables_Light_Radius(l));
+		least = (table_SmallLight * farthest) * farthest;
+	}
+	(*lobe).Eta = tables_Solid_IOR(scene_Geometry_Solids() + (tables_Light_Index(l) * 3u)) / tables_Solid_IOR(scene_Geometry_Solids() + (solid * 3u));
+	if (area <= least) || ((*lobe).Eta >= 1.0f) || (distance == 0.0f) {
+		return false;
+	}
+	(*lobe).Axis = offset * (1.0f / distance);
+	if tables_Light_Kind(l) != table_PointLight {
+		area *= 1.4f * max(-dot(tables_Light_Direction(l), (*lobe).Axis), 0.3f);
+	}
+	let results = geometry_SkinAt(solid, x);
+	let mean = results.r0;
+	let depth = results.r1;
+	let flatness = length(mean);
+	if flatness < 0.5f {
+		return false;
+	}
+	let value = mean * (1.0f / flatness);
+	(*lobe).Normal = value;
+	(*lobe).Depth = depth;
+	let chord = (sqrt(area / (((vec_Pi * distance) * distance) + (0.75f * area))) + integrator_exitSlack) + (0.3f * sqrt(max(0.0f, 1.0f - (flatness * flatness))));
+	(*lobe).SolidAngle = (vec_Pi * chord) * chord;
+	return true;
+}
+
+fn integrator_findExit_3(x: vec3<f32>, index: u32, lobe: ptr<function, integrator_exitLobe>) -> bool {
+	let solid = medium_Stack_Top(slot_Stack_4());
+	var logical_or = true;
+	if !(!feature_Exits) {
+		logical_or = tables_Importance_HasExits(scene_Job_Importance(), solid * 5u) == 0u;
+	}
+	if logical_or || ((scene_Job_Disabled() & table_MNEE) != 0u) {
+		return false;
+	}
+	let l = scene_Lights_List() + (index * 9u);
+	let call_result = table_Light_IsLamp(l);
+	var logical_or_2 = true;
+	if !(!call_result) {
+		logical_or_2 = tables_Light_Index(l) == table_NoIndex;
+	}
+	if logical_or_2 {
+		return false;
+	}
+	let offset = tables_Light_Position(l) - x;
+	let distance = length(offset);
+	var area = tables_Light_Size(l);
+	if tables_Light_Kind(l) == table_PointLight {
+		area /= 4.0f;
+	}
+	var least = (integrator_leastLamp * distance) * distance;
+	if feature_LightPaths {
+		let farthest = 1.001f * ((distance + length(tables_Light_EdgeU(l) + tables_Light_EdgeV(l))) + tables_Light_Radius(l));
+		least = (table_SmallLight * farthest) * farthest;
+	}
+	(*lobe).Eta = tables_Solid_IOR(scene_Geometry_Solids() + (tables_Light_Index(l) * 3u)) / tables_Solid_IOR(scene_Geometry_Solids() + (solid * 3u));
+	if (area <= least) || ((*lobe).Eta >= 1.0f) || (distance == 0.0f) {
+		return false;
+	}
+	(*lobe).Axis = offset * (1.0f / distance);
+	if tables_Light_Kind(l) != table_PointLight {
+		area *= 1.4f * max(-dot(tables_Light_Direction(l), (*lobe).Axis), 0.3f);
+	}
+	let results = geometry_SkinAt(solid, x);
+	let mean = results.r0;
+	let depth = results.r1;
+	let flatness = length(mean);
+	if flatness < 0.5f {
+		return false;
+	}
+	let value = mean * (1.0f / flatness);
+	(*lobe).Normal = value;
+	(*lobe).Depth = depth;
+	let chord = (sqrt(area / (((vec_Pi * distance) * distance) + (0.75f * area))) + integrator_exitSlack) + (0.3f * sqrt(max(0.0f, 1.0f - (flatness * flatness))));
+	(*lobe).SolidAngle = (vec_Pi * chord) * chord;
+	return true;
+}
 
 fn integrator_findSun(p: ptr<function, integrator_Path>) -> f32 {
 	let call_result = integrator_isShaded(p);
@@ -13185,7 +14433,74 @@ fn integrator_flightWeight_2(pdfT: f32) -> f32 {
 
 const integrator_focused = 0x4000000u;
 
+const integrator_foldSearches = 12u;
+
+fn integrator_foldThreshold(here: u32, target_: ptr<function, manifold_Target>) -> f32 {
+	let index = slot_Path_Walk_Vertex_Light_Index();
+	let l = scene_Lights_List() + (index * 9u);
+	var logical_or = true;
+	if !(tables_Light_Kind(l) != table_SunLight) {
+		logical_or = tables_Light_Size(l) == 0.0f;
+	}
+	if logical_or {
+		return vec_Far;
+	}
+	if here == (*target_).Index {
+		return integrator_brightReflection;
+	}
+	let ratio = tables_Solid_IOR(scene_Geometry_Solids() + ((*target_).Index * 3u)) / tables_Solid_IOR(scene_Geometry_Solids() + (here * 3u));
+	return (integrator_brightRefraction * ratio) * ratio;
+}
+
 const integrator_fromSensor = 4u;
+
+struct integrator_gains {
+	Straight: f32,
+	Bent: f32,
+	Cosine: f32,
+}
+
+fn integrator_gainsOf(p: ptr<function, integrator_Path>, index: u32, wi: vec3<f32>) -> integrator_gains {
+	var g = integrator_gains(0.0f, integrator_leastGain, 0.0f);
+	g.Straight = max(integrator_leastGain, 12.566371f * spectrum_Spectrum_Mean(medium_Phase((*p).Walk.Lambda, index, (*p).Walk.Ray.Direction, wi)));
+	var logical_and = false;
+	if feature_MNEE && feature_SunLobe {
+		logical_and = !vec_V3_IsZero((*p).SunLobe.Axis);
+	}
+	if logical_and {
+		g.Bent = max(integrator_leastGain, 12.566371f * spectrum_Spectrum_Mean(medium_Phase((*p).Walk.Lambda, index, (*p).Walk.Ray.Direction, (*p).SunLobe.Axis)));
+	}
+	if feature_MNEE && feature_SunGrid {
+		g.Cosine = tables_float32(scene_Rates_Sun_Cosines(), index);
+	}
+	return g;
+}
+
+fn integrator_gainsOf_2(index: u32, wi: vec3<f32>) -> integrator_gains {
+	var g = integrator_gains(0.0f, integrator_leastGain, 0.0f);
+	g.Straight = max(integrator_leastGain, 12.566371f * spectrum_Spectrum_Mean(medium_Phase(slot_Path_Walk_Lambda(), index, slot_Path_Walk_Ray_Direction(), wi)));
+	var logical_and = false;
+	if feature_MNEE && feature_SunLobe {
+		logical_and = !vec_V3_IsZero(slot_Path_SunLobe_Axis());
+	}
+	if logical_and {
+		g.Bent = max(integrator_leastGain, 12.566371f * spectrum_Spectrum_Mean(medium_Phase(slot_Path_Walk_Lambda(), index, slot_Path_Walk_Ray_Direction(), slot_Path_SunLobe_Axis())));
+	}
+	if feature_MNEE && feature_SunGrid {
+		g.Cosine = tables_float32(scene_Rates_Sun_Cosines(), index);
+	}
+	return g;
+}
+
+fn integrator_gains_bentIn(g: integrator_gains, cell: u32, travel: vec3<f32>) -> f32 {
+	if g.Cosine == 0.0f {
+		return max(1.0f, g.Bent);
+	}
+	let mean = tables_V3(scene_Rates_Sun_Toward(), cell * 3u) * g.Cosine;
+	let offset = travel - mean;
+	let square = dot(offset, offset);
+	return max(g.Bent, (1.0f - dot(mean, mean)) / (square * sqrt(square)));
+}
 
 fn integrator_get1D(p: ptr<function, integrator_Path>, dimension: u32) -> f32 {
 	let call_result = integrator_depth(p);
@@ -13620,6 +14935,9 @@ fn integrator_hitThen_2(next: u32) -> u32 {
 }
 
 fn integrator_hitWeight(p: ptr<function, integrator_Path>, y: ptr<function, light_Sample>, jacobian: f32) -> f32 {
+	if (jacobian == 0.0f) && feature_Exits {
+		return integrator_leftByExit(p, (*y).Index);
+	}
 	if jacobian == 0.0f {
 		return 1.0f;
 	}
@@ -13634,6 +14952,9 @@ fn integrator_hitWeight(p: ptr<function, integrator_Path>, y: ptr<function, ligh
 }
 
 fn integrator_hitWeight_2(y: ptr<function, light_Sample>, jacobian: f32) -> f32 {
+	if (jacobian == 0.0f) && feature_Exits {
+		return integrator_leftByExit_2((*y).Index);
+	}
 	if jacobian == 0.0f {
 		return 1.0f;
 	}
@@ -13904,6 +15225,10 @@ fn integrator_isGreyPhase_2() -> bool {
 	return tables_Medium_Lobes(scene_Media_List() + (slot_Path_Walk_Vertex_Medium() * 4u)) <= 1u;
 }
 
+fn integrator_isGridded(index: u32) -> bool {
+	return feature_SunGrid && (index == scene_Rates_Sun_Light());
+}
+
 fn integrator_isHiddenFromCamera(p: ptr<function, integrator_Path>, distance: f32) -> bool {
 	if (!feature_Culling) || feature_Sensors {
 		return false;
@@ -14032,9 +15357,25 @@ fn integrator_isLeftOut_2() -> bool {
 fn integrator_isLitFromOutside(solid: u32) -> bool {
 	var logical_and = false;
 	if feature_Solids && feature_Media {
-		logical_and = tables_Importance_Direct(scene_Job_Importance(), solid * 3u) != 0.0f;
+		logical_and = tables_Importance_Direct(scene_Job_Importance(), solid * 5u) != 0.0f;
 	}
 	return logical_and;
+}
+
+fn integrator_isMarched(p: ptr<function, integrator_Path>, index: u32, t: f32) -> bool {
+	return integrator_isGridded(index) && (t >= (*p).Rates.From) && (t < (*p).Rates.To);
+}
+
+fn integrator_isMarched_2(index: u32, t: f32) -> bool {
+	var logical_and = false;
+	if integrator_isGridded(index) {
+		logical_and = t >= slot_Path_Rates_From();
+	}
+	var logical_and_2 = false;
+	if logical_and {
+		logical_and_2 = t < slot_Path_Rates_To();
+	}
+	return logical_and_2;
 }
 
 fn integrator_isOpaque(object: u32) -> bool {
@@ -14401,7 +15742,15 @@ const integrator_leastAngle = 0.001f;
 
 const integrator_leastConnecting = 0.0625f;
 
+const integrator_leastCosine = 0.02f;
+
+const integrator_leastExit = 0.015625f;
+
+const integrator_leastGain = 0.25f;
+
 const integrator_leastImportance = 0.25f;
+
+const integrator_leastLamp = 0.03f;
 
 const integrator_leastPosterior = 0.4f;
 
@@ -14485,6 +15834,66 @@ fn integrator_leavesSharp_2() -> bool {
 		logical_and_2 = logical_or;
 	}
 	return logical_and_2;
+}
+
+fn integrator_leftByExit(p: ptr<function, integrator_Path>, index: u32) -> f32 {
+	var lobe = integrator_exitLobe();
+	var logical_or = true;
+	if !(((*p).Walk.Previous.Chain == integrator_noChain) || ((*p).Walk.Previous.Chain > manifold_MaxVertices) || (index == table_None)) {
+		var x_copy = (*p).Walk.Previous;
+		let call_result = integrator_previous_hasExit(&x_copy, index, &lobe);
+		logical_or = !call_result;
+	}
+	var logical_or_2 = true;
+	if !logical_or {
+		var s_copy = (*p).Walk.Inside;
+		let call_result_2 = medium_Index(&s_copy);
+		logical_or_2 = call_result_2 != tables_Light_Index(scene_Lights_List() + (index * 9u));
+	}
+	if logical_or_2 {
+		return 1.0f;
+	}
+	let inside = dot((*p).Walk.Previous.Wi, lobe.Normal);
+	let outside = sqrt(max(0.0f, 1.0f - ((1.0f - (inside * inside)) / (lobe.Eta * lobe.Eta))));
+	let chord = (((*p).Walk.Previous.Wi + lobe.Normal * ((lobe.Eta * outside) - inside)) * (1.0f / lobe.Eta)) - lobe.Axis;
+	if (inside <= 0.0f) || (outside < integrator_leastCosine) || ((vec_Pi * dot(chord, chord)) > lobe.SolidAngle) {
+		return 1.0f;
+	}
+	let call_result_3 = light_FinitePMF(index, (*p).Walk.Previous.Origin);
+	let call_result_4 = integrator_exitLobe_pdfW(&lobe, outside, inside);
+	let call_result_5 = integrator_powerHeuristic(call_result_3 * call_result_4, (*p).Walk.Previous.PDFW);
+	return 1.0f - call_result_5;
+}
+
+fn integrator_leftByExit_2(index: u32) -> f32 {
+	var lobe = integrator_exitLobe();
+	var logical_or = true;
+	if !(slot_Path_Walk_Previous_Chain() == integrator_noChain) {
+		logical_or = slot_Path_Walk_Previous_Chain() > manifold_MaxVertices;
+	}
+	var logical_or_2 = true;
+	if !(logical_or || (index == table_None)) {
+		let call_result = integrator_previous_hasExit_2(index, &lobe);
+		logical_or_2 = !call_result;
+	}
+	var logical_or_3 = true;
+	if !logical_or_2 {
+		let call_result_2 = medium_Index_2();
+		logical_or_3 = call_result_2 != tables_Light_Index(scene_Lights_List() + (index * 9u));
+	}
+	if logical_or_3 {
+		return 1.0f;
+	}
+	let inside = dot(slot_Path_Walk_Previous_Wi(), lobe.Normal);
+	let outside = sqrt(max(0.0f, 1.0f - ((1.0f - (inside * inside)) / (lobe.Eta * lobe.Eta))));
+	let chord = ((slot_Path_Walk_Previous_Wi() + lobe.Normal * ((lobe.Eta * outside) - inside)) * (1.0f / lobe.Eta)) - lobe.Axis;
+	if (inside <= 0.0f) || (outside < integrator_leastCosine) || ((vec_Pi * dot(chord, chord)) > lobe.SolidAngle) {
+		return 1.0f;
+	}
+	let call_result_3 = light_FinitePMF(index, slot_Path_Walk_Previous_Origin());
+	let call_result_4 = integrator_exitLobe_pdfW(&lobe, outside, inside);
+	let call_result_5 = integrator_powerHeuristic(call_result_3 * call_result_4, slot_Path_Walk_Previous_PDFW());
+	return 1.0f - call_result_5;
 }
 
 fn integrator_leftByGlitter(x: integrator_glitter, y: ptr<function, light_Sample>, pdfW: f32) -> f32 {
@@ -14619,6 +16028,166 @@ const integrator_manyBounces = 128u;
 const integrator_manyDeltaEvents = 256u;
 
 const integrator_manyEvents = 16384u;
+
+struct integrator_march {
+	First: f32,
+	Step: f32,
+	Taps: i32,
+	Weight: f32,
+	Decay: f32,
+	Dark: f32,
+	Straight: f32,
+	Bent: f32,
+	Gains: integrator_gains,
+	Unit: f32,
+}
+
+fn integrator_march_plan(m: ptr<function, integrator_march>, p: ptr<function, integrator_Path>, s: ptr<function, medium_Stretch>, u: f32) {
+	let length_ = (*p).Rates.To - (*p).Rates.From;
+	let sigmaT = spectrum_Spectrum_Least((*s).SigmaT);
+	(*m).Taps = min(i32(length_ * (scene_Rates_Sun_TapsPerMetre() + sigmaT)) + 1i, integrator_mostTaps);
+	(*m).Step = length_ / f32((*m).Taps);
+	(*m).First = (*p).Rates.From + (u * (*m).Step);
+	(*m).Weight = (spectrum_Spectrum_Greatest((*p).Walk.Flight.Beta * (*s).SigmaS) * (*m).Step) * exp((-sigmaT) * ((*m).First - (*s).From));
+	(*m).Decay = 1.0f / (1.0f + ((sigmaT * (*m).Step) * (1.0f + ((0.5f * sigmaT) * (*m).Step))));
+	let g = integrator_gainsOf(p, (*s).Medium, tables_Light_Direction(scene_Lights_List() + (scene_Rates_Sun_Light() * 9u)));
+	var class_ = 28u;
+	var straightUnit = g.Straight;
+	var bentUnit = g.Bent;
+	let call_result = integrator_depth(p);
+	if call_result == 0u {
+		(*m).Unit = 1.0f + (1.0f / max(spectrum_Spectrum_Greatest((*s).SigmaS) * length_, 1e-20f));
+		let value = (*m).Unit;
+		let value_2 = (*m).Unit;
+		class_ = 20u;
+		straightUnit = value;
+		bentUnit = value_2;
+	}
+	var inside_copy = (*p).Walk.Inside;
+	if integrator_maySeeDirectly(scene_Rates_Sun_Light(), &inside_copy) {
+		(*m).Dark = integrator_Prospect_rate(integrator_Prospect(class_, g.Straight, straightUnit));
+		(*m).Straight = tables_Rate_Factor_2(scene_Rates_Classes(), (class_ | table_Sunlit) * 2u) * g.Straight;
+	}
+	if feature_MNEE {
+		(*m).Dark = max((*m).Dark, integrator_Prospect_rate(integrator_Prospect(class_ | table_Solved, g.Bent, bentUnit)));
+		let value_3 = tables_Rate_Factor_2(scene_Rates_Classes(), ((class_ | table_Solved) | table_Sunlit) * 2u);
+		(*m).Bent = value_3;
+		(*m).Gains = g;
+	}
+}
+
+fn integrator_march_plan_2(m: ptr<function, integrator_march>, s: ptr<function, medium_Stretch>, u: f32) {
+	let length_ = slot_Path_Rates_To() - slot_Path_Rates_From();
+	let sigmaT = spectrum_Spectrum_Least((*s).SigmaT);
+	(*m).Taps = min(i32(length_ * (scene_Rates_Sun_TapsPerMetre() + sigmaT)) + 1i, integrator_mostTaps);
+	(*m).Step = length_ / f32((*m).Taps);
+	(*m).First = slot_Path_Rates_From() + (u * (*m).Step);
+	(*m).Weight = (spectrum_Spectrum_Greatest(slot_Path_Walk_Flight_Beta() * (*s).SigmaS) * (*m).Step) * exp((-sigmaT) * ((*m).First - (*s).From));
+	(*m).Decay = 1.0f / (1.0f + ((sigmaT * (*m).Step) * (1.0f + ((0.5f * sigmaT) * (*m).Step))));
+	let g = integrator_gainsOf_2((*s).Medium, tables_Light_Direction(scene_Lights_List() + (scene_Rates_Sun_Light() * 9u)));
+	var class_ = 28u;
+	var straightUnit = g.Straight;
+	var bentUnit = g.Bent;
+	let call_result = integrator_depth_2();
+	if call_result == 0u {
+		(*m).Unit = 1.0f + (1.0f / max(spectrum_Spectrum_Greatest((*s).SigmaS) * length_, 1e-20f));
+		let value = (*m).Unit;
+		let value_2 = (*m).Unit;
+		class_ = 20u;
+		straightUnit = value;
+		bentUnit = value_2;
+	}
+	if integrator_maySeeDirectly_2(scene_Rates_Sun_Light()) {
+		(*m).Dark = integrator_Prospect_rate(integrator_Prospect(class_, g.Straight, straightUnit));
+		(*m).Straight = tables_Rate_Factor_2(scene_Rates_Classes(), (class_ | table_Sunlit) * 2u) * g.Straight;
+	}
+	if feature_MNEE {
+		(*m).Dark = max((*m).Dark, integrator_Prospect_rate(integrator_Prospect(class_ | table_Solved, g.Bent, bentUnit)));
+		let value_3 = tables_Rate_Factor_2(scene_Rates_Classes(), ((class_ | table_Solved) | table_Sunlit) * 2u);
+		(*m).Bent = value_3;
+		(*m).Gains = g;
+	}
+}
+
+fn integrator_march_run(m: ptr<function, integrator_march>, p: ptr<function, integrator_Path>, limit: f32) -> integrator_march_run_results {
+	var tap = 0i;
+	var rate = 0.0f;
+	var dark = 0.0f;
+	var lit = 0.0f;
+	var at = guide_InCells((*p).Walk.Ray.Origin + (*p).Walk.Ray.Direction * (*m).First);
+	let step = (*p).Walk.Ray.Direction * ((*m).Step * scene_Rates_Sun_CellsPerMetre());
+	var weight = (*m).Weight;
+	var bent = 0.0f;
+	tap = 0i;
+	for (; tap < (*m).Taps; tap += 1i) {
+		let index = guide_NearestCell(at);
+		let cell = tables_SunCell(scene_Rates_Sun_Cells(), index * 2u);
+		if feature_MNEE && (bent == 0.0f) && (cell.Bent > 0.0f) {
+			bent = (*m).Bent * integrator_gains_bentIn((*m).Gains, index, (*p).Walk.Ray.Direction);
+		}
+		let light = ((*m).Straight * cell.Straight) + (bent * cell.Bent);
+		let value = dark + (weight * (*m).Dark);
+		let value_2 = lit + (weight * light);
+		dark = value;
+		lit = value_2;
+		if (dark + lit) > limit {
+			return integrator_march_run_results(tap, weight * ((*m).Dark + light), dark, lit);
+		}
+		let value_3 = at + step;
+		let value_4 = weight * (*m).Decay;
+		at = value_3;
+		weight = value_4;
+	}
+	return integrator_march_run_results(tap, 0.0f, dark, lit);
+}
+
+fn integrator_march_run_2(m: ptr<function, integrator_march>, limit: f32) -> integrator_march_run_2_results {
+	var tap = 0i;
+	var rate = 0.0f;
+	var dark = 0.0f;
+	var lit = 0.0f;
+	var at = guide_InCells(slot_Path_Walk_Ray_Origin() + slot_Path_Walk_Ray_Direction() * (*m).First);
+	let step = slot_Path_Walk_Ray_Direction() * ((*m).Step * scene_Rates_Sun_CellsPerMetre());
+	var weight = (*m).Weight;
+	var bent = 0.0f;
+	tap = 0i;
+	for (; tap < (*m).Taps; tap += 1i) {
+		let index = guide_NearestCell(at);
+		let cell = tables_SunCell(scene_Rates_Sun_Cells(), index * 2u);
+		if feature_MNEE && (bent == 0.0f) && (cell.Bent > 0.0f) {
+			bent = (*m).Bent * integrator_gains_bentIn((*m).Gains, index, slot_Path_Walk_Ray_Direction());
+		}
+		let light = ((*m).Straight * cell.Straight) + (bent * cell.Bent);
+		let value = dark + (weight * (*m).Dark);
+		let value_2 = lit + (weight * light);
+		dark = value;
+		lit = value_2;
+		if (dark + lit) > limit {
+			return integrator_march_run_2_results(tap, weight * ((*m).Dark + light), dark, lit);
+		}
+		let value_3 = at + step;
+		let value_4 = weight * (*m).Decay;
+		at = value_3;
+		weight = value_4;
+	}
+	return integrator_march_run_2_results(tap, 0.0f, dark, lit);
+}
+
+struct integrator_march_run_2_results {
+	r0: i32,
+	r1: f32,
+	r2: f32,
+	r3: f32,
+}
+
+struct integrator_march_run_results {
+	r0: i32,
+	r1: f32,
+	r2: f32,
+	r3: f32,
+}
+
+const integrator_marchedDepth = 4.0f;
 
 fn integrator_margin(origin: vec3<f32>, distance: f32) -> f32 {
 	return integrator_wallMargin * ((((abs(origin.x) + abs(origin.y)) + abs(origin.z)) + distance) + 1e-12f);
@@ -14759,6 +16328,58 @@ fn integrator_maySeeDirectly_4(index: u32) -> bool {
 	return logical_or;
 }
 
+fn integrator_mayWalk(p: ptr<function, integrator_Path>) -> bool {
+	if (!feature_RandomWalks) || feature_Guiding || feature_Times || feature_Inelastic {
+		return false;
+	}
+	let call_result = medium_Stack_Top((*p).Walk.Inside);
+	var logical_and = false;
+	if tables_Importance_IsPlain(scene_Job_Importance(), call_result * 5u) != 0u {
+		let call_result_2 = integrator_depth(p);
+		logical_and = call_result_2 > integrator_stratifiedDepth;
+	}
+	var logical_and_2 = false;
+	if logical_and {
+		let call_result_3 = integrator_wantsMarch(p);
+		logical_and_2 = !call_result_3;
+	}
+	var logical_and_4 = false;
+	if logical_and_2 {
+		var logical_and_3 = false;
+		if feature_SunLobe {
+			logical_and_3 = tables_Medium_Peaked(scene_Media_List() + ((*p).Walk.Vertex.Medium * 4u)) != 0u;
+		}
+		logical_and_4 = !logical_and_3;
+	}
+	return logical_and_4;
+}
+
+fn integrator_mayWalk_2() -> bool {
+	if (!feature_RandomWalks) || feature_Guiding || feature_Times || feature_Inelastic {
+		return false;
+	}
+	let call_result = medium_Stack_Top(slot_Path_Walk_Inside());
+	var logical_and = false;
+	if tables_Importance_IsPlain(scene_Job_Importance(), call_result * 5u) != 0u {
+		let call_result_2 = integrator_depth_2();
+		logical_and = call_result_2 > integrator_stratifiedDepth;
+	}
+	var logical_and_2 = false;
+	if logical_and {
+		let call_result_3 = integrator_wantsMarch_2();
+		logical_and_2 = !call_result_3;
+	}
+	var logical_and_4 = false;
+	if logical_and_2 {
+		var logical_and_3 = false;
+		if feature_SunLobe {
+			logical_and_3 = tables_Medium_Peaked(scene_Media_List() + (slot_Path_Walk_Vertex_Medium() * 4u)) != 0u;
+		}
+		logical_and_4 = !logical_and_3;
+	}
+	return logical_and_4;
+}
+
 fn integrator_meetCatcher(p: ptr<function, integrator_Path>) {
 	var logical_or = true;
 	if !((!feature_Layers) || (scene_Job_Layers_Catcher() == 0u)) {
@@ -14864,16 +16485,21 @@ fn integrator_mixSunLobe_2(wi: vec3<f32>, pdfW: vec3<f32>, pSun: f32) -> vec3<f3
 
 const integrator_mostPoints = 16.0f;
 
+const integrator_mostTaps = 24i;
+
 const integrator_mostVolumePoints = 8.0f;
 
 fn integrator_neeProbability(p: ptr<function, integrator_Path>) -> f32 {
-	let solid = medium_Stack_Top((*p).Walk.Inside);
-	let distance = integrator_distanceInside(solid, (*p).Walk.Vertex.Point.Position);
+	return integrator_neeProbabilityAt(p, integrator_distanceInside(medium_Stack_Top((*p).Walk.Inside), (*p).Walk.Vertex.Point.Position));
+}
+
+fn integrator_neeProbabilityAt(p: ptr<function, integrator_Path>, distance: f32) -> f32 {
 	if distance == 0.0f {
 		(*p).Walk.Vertex.DiffuseTau = 0.0f;
 		return 1.0f;
 	}
-	let importance = (scene_Job_Importance() * 4u) + (solid * 3u);
+	let index = medium_Stack_Top((*p).Walk.Inside);
+	let importance = (scene_Job_Importance() * 4u) + (index * 5u);
 	(*p).Walk.Vertex.DiffuseTau = distance * tables_Importance_Diffuse_2(importance);
 	var logical_and = false;
 	if integrator_usesSunLobe() {
@@ -14882,17 +16508,24 @@ fn integrator_neeProbability(p: ptr<function, integrator_Path>) -> f32 {
 	if logical_and {
 		return 1.0f;
 	}
-	return vec_Clamp(4.0f * exp(min(0.0f, (*p).Walk.SensorTau - (distance * tables_Importance_Direct_2(importance)))), integrator_minImportance, 1.0f);
+	var margin = 4.0f;
+	var logical_and_2 = false;
+	if feature_Exits {
+		logical_and_2 = tables_Importance_HasExits_2(importance) != 0u;
+	}
+	if logical_and_2 {
+		margin = 1.0f;
+	}
+	return vec_Clamp(margin * exp(min(0.0f, (*p).Walk.SensorTau - (distance * tables_Importance_Direct_2(importance)))), integrator_minImportance, 1.0f);
 }
 
-fn integrator_neeProbability_2() -> f32 {
-	let solid = medium_Stack_Top(slot_Path_Walk_Inside());
-	let distance = integrator_distanceInside(solid, slot_Path_Walk_Vertex_Point_Position());
+fn integrator_neeProbabilityAt_2(distance: f32) -> f32 {
 	if distance == 0.0f {
 		slot_Path_Walk_Vertex_DiffuseTau_store(0.0f);
 		return 1.0f;
 	}
-	let importance = (scene_Job_Importance() * 4u) + (solid * 3u);
+	let index = medium_Stack_Top(slot_Path_Walk_Inside());
+	let importance = (scene_Job_Importance() * 4u) + (index * 5u);
 	slot_Path_Walk_Vertex_DiffuseTau_store(distance * tables_Importance_Diffuse_2(importance));
 	var logical_and = false;
 	if integrator_usesSunLobe() {
@@ -14901,7 +16534,19 @@ fn integrator_neeProbability_2() -> f32 {
 	if logical_and {
 		return 1.0f;
 	}
-	return vec_Clamp(4.0f * exp(min(0.0f, slot_Path_Walk_SensorTau() - (distance * tables_Importance_Direct_2(importance)))), integrator_minImportance, 1.0f);
+	var margin = 4.0f;
+	var logical_and_2 = false;
+	if feature_Exits {
+		logical_and_2 = tables_Importance_HasExits_2(importance) != 0u;
+	}
+	if logical_and_2 {
+		margin = 1.0f;
+	}
+	return vec_Clamp(margin * exp(min(0.0f, slot_Path_Walk_SensorTau() - (distance * tables_Importance_Direct_2(importance)))), integrator_minImportance, 1.0f);
+}
+
+fn integrator_neeProbability_2() -> f32 {
+	return integrator_neeProbabilityAt_2(integrator_distanceInside(medium_Stack_Top(slot_Path_Walk_Inside()), slot_Path_Walk_Vertex_Point_Position()));
 }
 
 fn integrator_neeRatio(pdfW: f32) -> f32 {
@@ -15466,6 +17111,64 @@ fn integrator_placeInMedium_2() -> bool {
 	return true;
 }
 
+fn integrator_placeMarched(p: ptr<function, integrator_Path>, s: ptr<function, medium_Stretch>, t: f32, length_: f32) -> bool {
+	var sigmaS = (*s).SigmaS;
+	let value = integrator_inMedium;
+	let value_2 = true;
+	let value_3 = (*s).Medium;
+	(*p).Walk.Vertex.Kind = value;
+	(*p).Walk.Vertex.Equiangular = value_2;
+	(*p).Walk.Vertex.Pending = 0u;
+	(*p).Walk.Vertex.Medium = value_3;
+	let call_result = integrator_pointOnRay(p, t);
+	(*p).Walk.Vertex.Point.Position = call_result;
+	if feature_Mixed && (*s).IsMixed {
+		let call_result_2 = medium_Stack_Top((*p).Walk.Inside);
+		var s_copy = (*p).Walk.Stream;
+		let call_result_3 = sampler_Stream_Next(&s_copy);
+		(*p).Walk.Stream = s_copy;
+		let call_result_4 = medium_Pick((*p).Walk.Lambda, (*p).Walk.Vertex.Point.Position, call_result_2, call_result_3);
+		(*p).Walk.Vertex.Medium = call_result_4.r0;
+		sigmaS = call_result_4.r1;
+		if spectrum_Spectrum_IsZero(sigmaS) {
+			return false;
+		}
+	}
+	let pmf = tables_Light_PMF(scene_Lights_List() + (scene_Rates_Sun_Light() * 9u));
+	integrator_samplePoint(p, scene_Rates_Sun_Light(), pmf, 18u);
+	(*p).Walk.Vertex.Light.Le = (*p).Walk.Vertex.Light.Le * pmf;
+	(*p).Walk.Vertex.Beta = (((*p).Walk.Flight.Beta * sigmaS) * exp((*s).SigmaT * ((*s).From - t))) * length_;
+	return (*p).Walk.Vertex.Pending != 0u;
+}
+
+fn integrator_placeMarched_2(s: ptr<function, medium_Stretch>, t: f32, length_: f32) -> bool {
+	var sigmaS = (*s).SigmaS;
+	let value = integrator_inMedium;
+	let value_2 = true;
+	let value_3 = (*s).Medium;
+	slot_Path_Walk_Vertex_Kind_store(value);
+	slot_Path_Walk_Vertex_Equiangular_store(value_2);
+	slot_Path_Walk_Vertex_Pending_store(0u);
+	slot_Path_Walk_Vertex_Medium_store(value_3);
+	let call_result = integrator_pointOnRay_2(t);
+	slot_Path_Walk_Vertex_Point_Position_store(call_result);
+	if feature_Mixed && (*s).IsMixed {
+		let call_result_2 = medium_Stack_Top(slot_Path_Walk_Inside());
+		let call_result_3 = sampler_Stream_Next_2();
+		let call_result_4 = medium_Pick(slot_Path_Walk_Lambda(), slot_Path_Walk_Vertex_Point_Position(), call_result_2, call_result_3);
+		slot_Path_Walk_Vertex_Medium_store(call_result_4.r0);
+		sigmaS = call_result_4.r1;
+		if spectrum_Spectrum_IsZero(sigmaS) {
+			return false;
+		}
+	}
+	let pmf = tables_Light_PMF(scene_Lights_List() + (scene_Rates_Sun_Light() * 9u));
+	integrator_samplePoint_2(scene_Rates_Sun_Light(), pmf, 18u);
+	slot_Path_Walk_Vertex_Light_Le_store(slot_Path_Walk_Vertex_Light_Le() * pmf);
+	slot_Path_Walk_Vertex_Beta_store(((slot_Path_Walk_Flight_Beta() * sigmaS) * exp((*s).SigmaT * ((*s).From - t))) * length_);
+	return slot_Path_Walk_Vertex_Pending() != 0u;
+}
+
 fn integrator_placeOnSurface(p: ptr<function, integrator_Path>, counters: ptr<function, table_Counters>) -> u32 {
 	(*p).Walk.Vertex.Kind = integrator_onSurface;
 	let call_result = integrator_isCameraRay(p);
@@ -15764,7 +17467,29 @@ struct integrator_previous {
 	Inside: medium_Stack,
 	Chain: u32,
 	First: geometry_Hit,
+	InMedium: bool,
 	Covered: bool,
+}
+
+fn integrator_previous_hasExit(x: ptr<function, integrator_previous>, index: u32, lobe: ptr<function, integrator_exitLobe>) -> bool {
+	var logical_and = false;
+	if feature_Exits && (*x).InMedium {
+		var inside_copy = (*x).Inside;
+		logical_and = integrator_findExit((*x).Origin, &inside_copy, index, lobe);
+	}
+	return logical_and;
+}
+
+fn integrator_previous_hasExit_2(index: u32, lobe: ptr<function, integrator_exitLobe>) -> bool {
+	var logical_and = false;
+	if feature_Exits {
+		logical_and = slot_previous_InMedium();
+	}
+	var logical_and_2 = false;
+	if logical_and {
+		logical_and_2 = integrator_findExit_3(slot_previous_Origin(), index, lobe);
+	}
+	return logical_and_2;
 }
 
 fn integrator_project(p: ptr<function, integrator_Path>) {
@@ -15811,6 +17536,93 @@ fn integrator_radiusFor_2(r: u32) -> f32 {
 		return tables_Receiver_WideRadius(r);
 	}
 	return tables_Receiver_Radius(r);
+}
+
+fn integrator_rateWays(p: ptr<function, integrator_Path>, beta: f32, dimension: u32) {
+	(*p).Rates.Straight = 1.0f;
+	(*p).Rates.Solved = 1.0f;
+	if ((*p).Walk.Vertex.Pending & 3u) == 0u {
+		return;
+	}
+	let results = integrator_Prospects(p);
+	let straight = results.r0;
+	let solved = results.r1;
+	var pStraight = beta * integrator_Prospect_rate(straight);
+	var pSolved = 1.0f;
+	if feature_MNEE && (((*p).Walk.Vertex.Pending & integrator_bySingle) != 0u) {
+		pSolved = beta * integrator_Prospect_rate(solved);
+	}
+	if (straight.Class & 12u) == 0u {
+		pStraight = 1.0f;
+	}
+	if (pStraight >= 1.0f) && (pSolved >= 1.0f) {
+		return;
+	}
+	var s_copy = (*p).Walk.Stream;
+	let call_result = sampler_Stream_Next(&s_copy);
+	(*p).Walk.Stream = s_copy;
+	var u = call_result;
+	if (straight.Class & table_Later) == 0u {
+		u = integrator_get1D(p, dimension);
+	}
+	if u >= pStraight {
+		(*p).Walk.Vertex.Pending &= ~integrator_byStraight;
+	} else if pStraight < 1.0f {
+		(*p).Rates.Straight = 1.0f / pStraight;
+	}
+	if u >= pSolved {
+		(*p).Walk.Vertex.Pending &= ~integrator_bySingle;
+	} else if pSolved < 1.0f {
+		(*p).Rates.Solved = 1.0f / pSolved;
+	}
+}
+
+fn integrator_rateWays_2(beta: f32, dimension: u32) {
+	slot_Path_Rates_Straight_store(1.0f);
+	slot_Path_Rates_Solved_store(1.0f);
+	if (slot_Path_Walk_Vertex_Pending() & 3u) == 0u {
+		return;
+	}
+	let results = integrator_Prospects_2();
+	let straight = results.r0;
+	let solved = results.r1;
+	var pStraight = beta * integrator_Prospect_rate(straight);
+	var pSolved = 1.0f;
+	var logical_and = false;
+	if feature_MNEE {
+		logical_and = (slot_Path_Walk_Vertex_Pending() & integrator_bySingle) != 0u;
+	}
+	if logical_and {
+		pSolved = beta * integrator_Prospect_rate(solved);
+	}
+	if (straight.Class & 12u) == 0u {
+		pStraight = 1.0f;
+	}
+	if (pStraight >= 1.0f) && (pSolved >= 1.0f) {
+		return;
+	}
+	var u = sampler_Stream_Next_2();
+	if (straight.Class & table_Later) == 0u {
+		u = integrator_get1D_2(dimension);
+	}
+	if u >= pStraight {
+		slot_Path_Walk_Vertex_Pending_store(slot_Path_Walk_Vertex_Pending() & (~integrator_byStraight));
+	} else if pStraight < 1.0f {
+		slot_Path_Rates_Straight_store(1.0f / pStraight);
+	}
+	if u >= pSolved {
+		slot_Path_Walk_Vertex_Pending_store(slot_Path_Walk_Vertex_Pending() & (~integrator_bySingle));
+	} else if pSolved < 1.0f {
+		slot_Path_Rates_Solved_store(1.0f / pSolved);
+	}
+}
+
+struct integrator_rates {
+	Straight: f32,
+	Solved: f32,
+	Unit: f32,
+	From: f32,
+	To: f32,
 }
 
 fn integrator_receiverBase(lambda: spectrum_Wavelengths, r: u32) -> vec3<f32> {
@@ -16307,6 +18119,7 @@ fn integrator_sampleEmission(p: ptr<function, integrator_Path>) {
 	if feature_GlowGroups {
 		(*p).Layers.Light = integrator_groupTag(tables_Role(scene_Job_Roles_Volumes(), y.Volume));
 	}
+	(*p).Rates.Straight = 1.0f;
 	if !spectrum_Spectrum_IsZero(y.Intensity) {
 		(*p).Walk.Vertex.Pending |= integrator_byStraight;
 	}
@@ -16323,9 +18136,70 @@ fn integrator_sampleEmission_2() {
 	if feature_GlowGroups {
 		slot_Path_Layers_Light_store(integrator_groupTag(tables_Role(scene_Job_Roles_Volumes(), y.Volume)));
 	}
+	slot_Path_Rates_Straight_store(1.0f);
 	if !spectrum_Spectrum_IsZero(y.Intensity) {
 		slot_Path_Walk_Vertex_Pending_store(slot_Path_Walk_Vertex_Pending() | integrator_byStraight);
 	}
+}
+
+fn integrator_sampleExit(p: ptr<function, integrator_Path>, lobe: ptr<function, integrator_exitLobe>, index: u32, pmf: f32, u: vec2<f32>) {
+	let d = vec_V3_InCone((*lobe).Axis, (*lobe).SolidAngle, u);
+	let outside = dot(d, (*lobe).Normal);
+	if outside < integrator_leastCosine {
+		return;
+	}
+	let inside = sqrt(1.0f - (((*lobe).Eta * (*lobe).Eta) * (1.0f - (outside * outside))));
+	let wi = (d * (*lobe).Eta) + (*lobe).Normal * (inside - ((*lobe).Eta * outside));
+	let tau = (tables_Importance_Direct(scene_Job_Importance(), medium_Stack_Top((*p).Walk.Inside) * 5u) * max(0.0f, (*lobe).Depth)) / inside;
+	var gain = 12.566371f * spectrum_Spectrum_Greatest(medium_Phase((*p).Walk.Lambda, (*p).Walk.Vertex.Medium, (*p).Walk.Ray.Direction, wi));
+	if !(*p).Walk.Vertex.Equiangular {
+		gain *= spectrum_Spectrum_Greatest((*p).Walk.Vertex.Beta) / spectrum_Spectrum_Greatest((*p).Walk.Flight.Beta);
+	}
+	let survival = vec_Clamp((gain * (0.25f + outside)) * exp(min(0.0f, (*p).Walk.SensorTau - tau)), integrator_leastExit, 1.0f);
+	var s_copy = (*p).Walk.Stream;
+	let call_result = sampler_Stream_Next(&s_copy);
+	(*p).Walk.Stream = s_copy;
+	if call_result >= survival {
+		return;
+	}
+	let call_result_2 = integrator_exitLobe_pdfW(lobe, outside, inside);
+	let value = pmf * call_result_2;
+	(*p).Walk.Vertex.Light.Index = index;
+	(*p).Walk.Vertex.Light.Point = wi;
+	(*p).Walk.Vertex.Light.PDF = value;
+	let call_result_3 = integrator_emitted(p, tables_Light_Le(scene_Lights_List() + (index * 9u)));
+	let call_result_4 = call_result_3 * (1.0f / ((*p).Walk.Vertex.Light.PDF * survival));
+	(*p).Walk.Vertex.Light.Le = call_result_4;
+	(*p).Walk.Vertex.Pending |= integrator_byExit;
+}
+
+fn integrator_sampleExit_2(lobe: ptr<function, integrator_exitLobe>, index: u32, pmf: f32, u: vec2<f32>) {
+	let d = vec_V3_InCone((*lobe).Axis, (*lobe).SolidAngle, u);
+	let outside = dot(d, (*lobe).Normal);
+	if outside < integrator_leastCosine {
+		return;
+	}
+	let inside = sqrt(1.0f - (((*lobe).Eta * (*lobe).Eta) * (1.0f - (outside * outside))));
+	let wi = (d * (*lobe).Eta) + (*lobe).Normal * (inside - ((*lobe).Eta * outside));
+	let tau = (tables_Importance_Direct(scene_Job_Importance(), medium_Stack_Top(slot_Path_Walk_Inside()) * 5u) * max(0.0f, (*lobe).Depth)) / inside;
+	var gain = 12.566371f * spectrum_Spectrum_Greatest(medium_Phase(slot_Path_Walk_Lambda(), slot_Path_Walk_Vertex_Medium(), slot_Path_Walk_Ray_Direction(), wi));
+	if !slot_Path_Walk_Vertex_Equiangular() {
+		gain *= spectrum_Spectrum_Greatest(slot_Path_Walk_Vertex_Beta()) / spectrum_Spectrum_Greatest(slot_Path_Walk_Flight_Beta());
+	}
+	let survival = vec_Clamp((gain * (0.25f + outside)) * exp(min(0.0f, slot_Path_Walk_SensorTau() - tau)), integrator_leastExit, 1.0f);
+	let call_result = sampler_Stream_Next_2();
+	if call_result >= survival {
+		return;
+	}
+	let call_result_2 = integrator_exitLobe_pdfW(lobe, outside, inside);
+	let value = pmf * call_result_2;
+	slot_Path_Walk_Vertex_Light_Index_store(index);
+	slot_Path_Walk_Vertex_Light_Point_store(wi);
+	slot_Path_Walk_Vertex_Light_PDF_store(value);
+	let call_result_3 = integrator_emitted_3(tables_Light_Le(scene_Lights_List() + (index * 9u)));
+	let call_result_4 = call_result_3 * (1.0f / (slot_Path_Walk_Vertex_Light_PDF() * survival));
+	slot_Path_Walk_Vertex_Light_Le_store(call_result_4);
+	slot_Path_Walk_Vertex_Pending_store(slot_Path_Walk_Vertex_Pending() | integrator_byExit);
 }
 
 fn integrator_sampleFocus(p: ptr<function, integrator_Path>, u: vec2<f32>) -> vec3<f32> {
@@ -16349,6 +18223,16 @@ fn integrator_samplePoint(p: ptr<function, integrator_Path>, index: u32, pmf: f3
 	if tables_Light_Size(scene_Lights_List() + (index * 9u)) > 0.0f {
 		u = integrator_get2D(p, dimension);
 	}
+	var exit = integrator_exitLobe();
+	var logical_and = false;
+	if feature_Exits && ((*p).Walk.Vertex.Kind == integrator_inMedium) {
+		var inside_copy = (*p).Walk.Inside;
+		logical_and = integrator_findExit((*p).Walk.Vertex.Point.Position, &inside_copy, index, &exit);
+	}
+	if logical_and {
+		integrator_sampleExit(p, &exit, index, pmf, u);
+		return;
+	}
 	var s_copy = (*p).Walk.Vertex.Light;
 	light_SampleLi(index, pmf, (*p).Walk.Vertex.Point.Position, u, &s_copy);
 	(*p).Walk.Vertex.Light = s_copy;
@@ -16360,8 +18244,8 @@ fn integrator_samplePoint(p: ptr<function, integrator_Path>, index: u32, pmf: f3
 	let call_result_2 = integrator_isTwoSided(p);
 	var logical_or = true;
 	if !call_result_2 {
-		var inside_copy = (*p).Walk.Inside;
-		logical_or = integrator_maySeeDirectly(index, &inside_copy);
+		var inside_copy_2 = (*p).Walk.Inside;
+		logical_or = integrator_maySeeDirectly(index, &inside_copy_2);
 	}
 	if logical_or {
 		(*p).Walk.Vertex.Pending |= integrator_byStraight;
@@ -16369,22 +18253,22 @@ fn integrator_samplePoint(p: ptr<function, integrator_Path>, index: u32, pmf: f3
 	if integrator_seeksGlitter(p) {
 		(*p).Walk.Vertex.Pending |= integrator_byGlitter;
 	}
-	var logical_and = false;
+	var logical_and_2 = false;
 	if feature_MNEE {
 		var y_copy = (*p).Walk.Vertex.Light;
-		logical_and = integrator_usesMNEE(&y_copy, (*p).Walk.Vertex.Point.Position);
+		logical_and_2 = integrator_usesMNEE(&y_copy, (*p).Walk.Vertex.Point.Position);
 	}
-	if logical_and {
+	if logical_and_2 {
 		(*p).Walk.Vertex.Pending |= integrator_bySingle;
 		let call_result_3 = integrator_isTwoSided(p);
-		var logical_and_2 = false;
+		var logical_and_3 = false;
 		if call_result_3 {
 			var s_copy_2 = (*p).Walk.Stream;
 			let call_result_4 = sampler_Stream_Next(&s_copy_2);
 			(*p).Walk.Stream = s_copy_2;
-			logical_and_2 = call_result_4 < 0.5f;
+			logical_and_3 = call_result_4 < 0.5f;
 		}
-		(*p).Walk.Vertex.Through = logical_and_2;
+		(*p).Walk.Vertex.Through = logical_and_3;
 	}
 }
 
@@ -16392,6 +18276,19 @@ fn integrator_samplePoint_2(index: u32, pmf: f32, dimension: u32) {
 	var u = vec2<f32>();
 	if tables_Light_Size(scene_Lights_List() + (index * 9u)) > 0.0f {
 		u = integrator_get2D_2(dimension);
+	}
+	var exit = integrator_exitLobe();
+	var logical_and = false;
+	if feature_Exits {
+		logical_and = slot_Path_Walk_Vertex_Kind() == integrator_inMedium;
+	}
+	var logical_and_2 = false;
+	if logical_and {
+		logical_and_2 = integrator_findExit_2(slot_Path_Walk_Vertex_Point_Position(), index, &exit);
+	}
+	if logical_and_2 {
+		integrator_sampleExit_2(&exit, index, pmf, u);
+		return;
 	}
 	light_SampleLi_2(index, pmf, slot_Path_Walk_Vertex_Point_Position(), u);
 	let call_result = integrator_emitted_3(slot_Path_Walk_Vertex_Light_Le());
@@ -16410,19 +18307,19 @@ fn integrator_samplePoint_2(index: u32, pmf: f32, dimension: u32) {
 	if integrator_seeksGlitter_2() {
 		slot_Path_Walk_Vertex_Pending_store(slot_Path_Walk_Vertex_Pending() | integrator_byGlitter);
 	}
-	var logical_and = false;
+	var logical_and_3 = false;
 	if feature_MNEE {
-		logical_and = integrator_usesMNEE_2(slot_Path_Walk_Vertex_Point_Position());
+		logical_and_3 = integrator_usesMNEE_2(slot_Path_Walk_Vertex_Point_Position());
 	}
-	if logical_and {
+	if logical_and_3 {
 		slot_Path_Walk_Vertex_Pending_store(slot_Path_Walk_Vertex_Pending() | integrator_bySingle);
 		let call_result_3 = integrator_isTwoSided_2();
-		var logical_and_2 = false;
+		var logical_and_4 = false;
 		if call_result_3 {
 			let call_result_4 = sampler_Stream_Next_2();
-			logical_and_2 = call_result_4 < 0.5f;
+			logical_and_4 = call_result_4 < 0.5f;
 		}
-		slot_Path_Walk_Vertex_Through_store(logical_and_2);
+		slot_Path_Walk_Vertex_Through_store(logical_and_4);
 	}
 }
 
@@ -17067,7 +18964,8 @@ fn integrator_scoreTrack_2(k: ptr<function, integrator_track>, counters: ptr<fun
 
 fn integrator_scoreVolumes(p: ptr<function, integrator_Path>, k: ptr<function, integrator_track>, u: f32, counters: ptr<function, table_Counters>) -> vec3<f32> {
 	var sum = vec3<f32>();
-	var search = medium_NewSearch((*k).Ray.Origin, (*k).Ray.Direction);
+	var search = medium_Search();
+	medium_Search_Begin(&search, (*k).Ray.Origin, (*k).Ray.Direction);
 	loop {
 		if !medium_Search_Next(&search, (*k).From, (*k).To) {
 			break;
@@ -17105,7 +19003,8 @@ fn integrator_scoreVolumes(p: ptr<function, integrator_Path>, k: ptr<function, i
 
 fn integrator_scoreVolumes_2(k: ptr<function, integrator_track>, u: f32, counters: ptr<function, table_Counters>) -> vec3<f32> {
 	var sum = vec3<f32>();
-	var search = medium_NewSearch((*k).Ray.Origin, (*k).Ray.Direction);
+	var search = medium_Search();
+	medium_Search_Begin(&search, (*k).Ray.Origin, (*k).Ray.Direction);
 	loop {
 		if !medium_Search_Next(&search, (*k).From, (*k).To) {
 			break;
@@ -17299,6 +19198,9 @@ fn integrator_setPrevious(p: ptr<function, integrator_Path>, pdfW: f32) {
 		(*p).Walk.Previous.Wi = value_3;
 		(*p).Walk.Previous.Covered = call_result;
 	}
+	if feature_Exits {
+		(*p).Walk.Previous.InMedium = (*p).Walk.Vertex.Kind == integrator_inMedium;
+	}
 }
 
 fn integrator_setPrevious_2(pdfW: f32) {
@@ -17316,12 +19218,18 @@ fn integrator_setPrevious_2(pdfW: f32) {
 		slot_Path_Walk_Previous_Wi_store(value_3);
 		slot_Path_Walk_Previous_Covered_store(call_result);
 	}
+	if feature_Exits {
+		slot_Path_Walk_Previous_InMedium_store(slot_Path_Walk_Vertex_Kind() == integrator_inMedium);
+	}
 }
 
 fn integrator_shadeVolume(p: ptr<function, integrator_Path>) -> u32 {
 	let call_result = integrator_placeInMedium(p);
 	if !call_result {
 		return integrator_StageFinish;
+	}
+	if integrator_mayWalk(p) {
+		return integrator_StageRandomWalk;
 	}
 	let call_result_2 = integrator_neeProbability(p);
 	return integrator_beginVertex(p, call_result_2);
@@ -17331,6 +19239,9 @@ fn integrator_shadeVolume_2() -> u32 {
 	let call_result = integrator_placeInMedium_2();
 	if !call_result {
 		return integrator_StageFinish;
+	}
+	if integrator_mayWalk_2() {
+		return integrator_StageRandomWalk;
 	}
 	let call_result_2 = integrator_neeProbability_2();
 	return integrator_beginVertex_2(call_result_2);
@@ -18043,15 +19954,22 @@ fn integrator_startGuiding_2(target_: u32) {
 }
 
 fn integrator_straightRoot(p: ptr<function, integrator_Path>, end: vec3<f32>, distant: bool, root: ptr<function, manifold_Root>) {
-	let results = integrator_toward(end, distant, (*p).Walk.Vertex.Point.Position);
-	var wi = results.r0;
-	let call_result = integrator_spawn(p, wi);
+	var side = end;
+	if !distant {
+		side = end - (*p).Walk.Vertex.Point.Position;
+	}
+	let call_result = integrator_spawn(p, side);
 	(*p).Walk.Shadow.Ray.Origin = call_result.r0;
 	(*p).Walk.Shadow.Inside = call_result.r1;
-	let results_2 = integrator_toward(end, distant, (*p).Walk.Shadow.Ray.Origin);
-	wi = results_2.r0;
-	let distance = results_2.r1;
-	*root = manifold_Root(wi, wi, distance, 1.0f, 1.0f, 0u, 0u);
+	let results = integrator_toward(end, distant, (*p).Walk.Shadow.Ray.Origin);
+	let wi = results.r0;
+	let distance = results.r1;
+	(*root).Wi = wi;
+	(*root).Leaving = wi;
+	(*root).Distance = distance;
+	(*root).Jacobian = 1.0f;
+	(*root).InvPMF = 1.0f;
+	(*root).Vertices = 0u;
 	if !distant {
 		(*root).Jacobian = distance * distance;
 		if vec_V3_IsZero(wi) {
@@ -18061,15 +19979,22 @@ fn integrator_straightRoot(p: ptr<function, integrator_Path>, end: vec3<f32>, di
 }
 
 fn integrator_straightRoot_2(end: vec3<f32>, distant: bool, root: ptr<function, manifold_Root>) {
-	let results = integrator_toward(end, distant, slot_Path_Walk_Vertex_Point_Position());
-	var wi = results.r0;
-	let call_result = integrator_spawn_2(wi);
+	var side = end;
+	if !distant {
+		side = end - slot_Path_Walk_Vertex_Point_Position();
+	}
+	let call_result = integrator_spawn_2(side);
 	slot_Path_Walk_Shadow_Ray_Origin_store(call_result.r0);
 	slot_Path_Walk_Shadow_Inside_store(call_result.r1);
-	let results_2 = integrator_toward(end, distant, slot_Path_Walk_Shadow_Ray_Origin());
-	wi = results_2.r0;
-	let distance = results_2.r1;
-	*root = manifold_Root(wi, wi, distance, 1.0f, 1.0f, 0u, 0u);
+	let results = integrator_toward(end, distant, slot_Path_Walk_Shadow_Ray_Origin());
+	let wi = results.r0;
+	let distance = results.r1;
+	(*root).Wi = wi;
+	(*root).Leaving = wi;
+	(*root).Distance = distance;
+	(*root).Jacobian = 1.0f;
+	(*root).InvPMF = 1.0f;
+	(*root).Vertices = 0u;
 	if !distant {
 		(*root).Jacobian = distance * distance;
 		if vec_V3_IsZero(wi) {
@@ -18183,6 +20108,33 @@ fn integrator_sunLobe_aim_2(root: ptr<function, manifold_Root>, size: f32) {
 	if (size > (1e-06f * (*root).Jacobian)) && (size < (*root).Jacobian) {
 		slot_sunLobe_Cone_store((4.0f * size) / (*root).Jacobian);
 	}
+}
+
+fn integrator_sunProspects(class_: u32, g: integrator_gains, travel: vec3<f32>, index: u32) -> integrator_sunProspects_results {
+	var straight = integrator_Prospect();
+	var solved = integrator_Prospect();
+	let cell = tables_SunCell(scene_Rates_Sun_Cells(), index * 2u);
+	straight = integrator_Prospect(class_ | table_ToSun, g.Straight, g.Straight);
+	solved = integrator_Prospect((class_ | table_ToSun) | table_Solved, g.Bent, g.Bent);
+	if cell.Straight > 0.0f {
+		let value = straight.Class | table_Sunlit;
+		let value_2 = cell.Straight * g.Straight;
+		straight.Class = value;
+		straight.Shape = value_2;
+		solved.Class |= table_Outshone;
+	}
+	if feature_MNEE && (cell.Bent > 0.0f) {
+		let value_3 = solved.Class | table_Sunlit;
+		let value_4 = cell.Bent * integrator_gains_bentIn(g, index, travel);
+		solved.Class = value_3;
+		solved.Shape = value_4;
+	}
+	return integrator_sunProspects_results(straight, solved);
+}
+
+struct integrator_sunProspects_results {
+	r0: integrator_Prospect,
+	r1: integrator_Prospect,
 }
 
 const integrator_sunless = 12.0f;
@@ -18521,6 +20473,9 @@ fn integrator_takeRoot(p: ptr<function, integrator_Path>, root: ptr<function, ma
 	}
 	if (!feature_MNEE) || (way == integrator_byStraight) {
 		integrator_straightRoot(p, (*p).Walk.Vertex.Light.Point, light_IsDistant((*p).Walk.Vertex.Light.Index), root);
+		if feature_Rates {
+			(*root).InvPMF = (*p).Rates.Straight;
+		}
 		var inside_copy = (*p).Walk.Shadow.Inside;
 		return integrator_maySeeDirectly((*p).Walk.Vertex.Light.Index, &inside_copy);
 	}
@@ -18529,6 +20484,9 @@ fn integrator_takeRoot(p: ptr<function, integrator_Path>, root: ptr<function, ma
 	(*p).Walk.Shadow.Ray.Origin = call_result.r0;
 	(*p).Walk.Shadow.Inside = call_result.r1;
 	*root = slot_Roots((way / integrator_bySecondRoot) * 11u);
+	if feature_Rates {
+		(*root).InvPMF *= (*p).Rates.Solved;
+	}
 	if integrator_isTwoSided(p) {
 		(*root).InvPMF *= 2.0f;
 	}
@@ -18543,6 +20501,9 @@ fn integrator_takeRoot_2(root: ptr<function, manifold_Root>) -> bool {
 	}
 	if (!feature_MNEE) || (way == integrator_byStraight) {
 		integrator_straightRoot_2(slot_Path_Walk_Vertex_Light_Point(), light_IsDistant(slot_Path_Walk_Vertex_Light_Index()), root);
+		if feature_Rates {
+			(*root).InvPMF = slot_Path_Rates_Straight();
+		}
 		return integrator_maySeeDirectly_4(slot_Path_Walk_Vertex_Light_Index());
 	}
 	let side = integrator_solvedSide_2();
@@ -18550,6 +20511,9 @@ fn integrator_takeRoot_2(root: ptr<function, manifold_Root>) -> bool {
 	slot_Path_Walk_Shadow_Ray_Origin_store(call_result.r0);
 	slot_Path_Walk_Shadow_Inside_store(call_result.r1);
 	*root = slot_Roots((way / integrator_bySecondRoot) * 11u);
+	if feature_Rates {
+		(*root).InvPMF *= slot_Path_Rates_Solved();
+	}
 	if integrator_isTwoSided_2() {
 		(*root).InvPMF *= 2.0f;
 	}
@@ -18702,11 +20666,11 @@ fn integrator_timeVertex_2(beyond: f32) {
 	}
 }
 
-const integrator_toDistant = 64u;
+const integrator_toDistant = 128u;
 
-const integrator_toEmission = 256u;
+const integrator_toEmission = 512u;
 
-const integrator_toFinite = 128u;
+const integrator_toFinite = 256u;
 
 fn integrator_toPixels() -> u32 {
 	return integrator_tagIf(!feature_Sensors, integrator_filtered);
@@ -19004,7 +20968,73 @@ struct integrator_vertex {
 	Through: bool,
 }
 
+fn integrator_vertexClass(p: ptr<function, integrator_Path>) -> u32 {
+	let call_result = integrator_depth(p);
+	var class_ = 0u;
+	var earlier = call_result;
+	if (*p).Walk.Vertex.Kind == integrator_inMedium {
+		class_ = table_FromMedium;
+		if !(*p).Walk.Vertex.Equiangular {
+			earlier -= 1u;
+		}
+	}
+	if earlier > 0u {
+		class_ |= table_Later;
+	}
+	return class_;
+}
+
+fn integrator_vertexClass_2() -> u32 {
+	let call_result = integrator_depth_2();
+	var class_ = 0u;
+	var earlier = call_result;
+	if slot_Path_Walk_Vertex_Kind() == integrator_inMedium {
+		class_ = table_FromMedium;
+		if !slot_Path_Walk_Vertex_Equiangular() {
+			earlier -= 1u;
+		}
+	}
+	if earlier > 0u {
+		class_ |= table_Later;
+	}
+	return class_;
+}
+
 const integrator_wallMargin = 3.0517578e-05f;
+
+fn integrator_wantsMarch(p: ptr<function, integrator_Path>) -> bool {
+	var logical_or = true;
+	if !((!feature_SunGrid) || (!feature_Equiangular) || ((*p).Walk.Scatters >= scene_Job_MaxScatters())) {
+		logical_or = integrator_passesMedia(p);
+	}
+	if logical_or {
+		return false;
+	}
+	let filling = medium_Filling(medium_Stack_Top((*p).Walk.Inside));
+	if filling == table_None {
+		return feature_Volumes;
+	}
+	return spectrum_Spectrum_Mean(tables_Medium_Scattering(scene_Media_List() + (filling * 4u))) < (integrator_denseCell * scene_Rates_Sun_CellsPerMetre());
+}
+
+fn integrator_wantsMarch_2() -> bool {
+	var logical_or = true;
+	if !((!feature_SunGrid) || (!feature_Equiangular)) {
+		logical_or = slot_Path_Walk_Scatters() >= scene_Job_MaxScatters();
+	}
+	var logical_or_2 = true;
+	if !logical_or {
+		logical_or_2 = integrator_passesMedia_2();
+	}
+	if logical_or_2 {
+		return false;
+	}
+	let filling = medium_Filling(medium_Stack_Top(slot_Path_Walk_Inside()));
+	if filling == table_None {
+		return feature_Volumes;
+	}
+	return spectrum_Spectrum_Mean(tables_Medium_Scattering(scene_Media_List() + (filling * 4u))) < (integrator_denseCell * scene_Rates_Sun_CellsPerMetre());
+}
 
 const integrator_watchedLights = 8u;
 
@@ -19383,7 +21413,7 @@ fn light_Intersect(ray: ptr<function, geometry_Ray>, after: light_Hit, tMax: f32
 			continue;
 		}
 		let index_2 = tables_LightNode_Light(n);
-		let t = light_intersectLight(scene_Lights_List() + (index_2 * 9u), ray);
+		let t = light_IntersectLamp(scene_Lights_List() + (index_2 * 9u), ray);
 		var logical_or_2 = true;
 		if !(t > after.T) {
 			var logical_and_2 = false;
@@ -19410,6 +21440,36 @@ fn light_Intersect(ray: ptr<function, geometry_Ray>, after: light_Hit, tMax: f32
 		}
 	}
 	return best;
+}
+
+fn light_IntersectLamp(l: u32, ray: ptr<function, geometry_Ray>) -> f32 {
+	if light_isDisc(l) {
+		return light_intersectDisc(l, ray);
+	}
+	if tables_Light_Kind(l) == table_RectangleLight {
+		return light_intersectRectangle(l, ray);
+	}
+	return light_intersectSphere(l, ray);
+}
+
+fn light_IntersectLamp_2(l: u32) -> f32 {
+	if light_isDisc(l) {
+		return light_intersectDisc_2(l);
+	}
+	if tables_Light_Kind(l) == table_RectangleLight {
+		return light_intersectRectangle_2(l);
+	}
+	return light_intersectSphere_2(l);
+}
+
+fn light_IntersectLamp_3(l: u32) -> f32 {
+	if light_isDisc(l) {
+		return light_intersectDisc_3(l);
+	}
+	if tables_Light_Kind(l) == table_RectangleLight {
+		return light_intersectRectangle_3(l);
+	}
+	return light_intersectSphere_3(l);
 }
 
 fn light_Intersect_2(after: light_Hit, tMax: f32) -> light_Hit {
@@ -19443,7 +21503,7 @@ fn light_Intersect_2(after: light_Hit, tMax: f32) -> light_Hit {
 			continue;
 		}
 		let index_2 = tables_LightNode_Light(n);
-		let t = light_intersectLight_2(scene_Lights_List() + (index_2 * 9u));
+		let t = light_IntersectLamp_3(scene_Lights_List() + (index_2 * 9u));
 		var logical_or_2 = true;
 		if !(t > after.T) {
 			var logical_and_2 = false;
@@ -20355,16 +22415,31 @@ fn light_crossPlane(l: u32, ray: ptr<function, geometry_Ray>) -> light_crossPlan
 }
 
 fn light_crossPlane_2(l: u32) -> light_crossPlane_2_results {
-	let cosine = dot(tables_Light_Direction(l), slot_Ray_Direction());
+	let cosine = dot(tables_Light_Direction(l), slot_Ray_Direction_2());
 	if cosine > (-1e-12f) {
 		return light_crossPlane_2_results(-1.0f, vec3<f32>());
 	}
-	let offset = tables_Light_Position(l) - slot_Ray_Origin();
+	let offset = tables_Light_Position(l) - slot_Ray_Origin_2();
 	let t = dot(tables_Light_Direction(l), offset) / cosine;
-	return light_crossPlane_2_results(t, (slot_Ray_Direction() * t) - offset);
+	return light_crossPlane_2_results(t, (slot_Ray_Direction_2() * t) - offset);
 }
 
 struct light_crossPlane_2_results {
+	r0: f32,
+	r1: vec3<f32>,
+}
+
+fn light_crossPlane_3(l: u32) -> light_crossPlane_3_results {
+	let cosine = dot(tables_Light_Direction(l), slot_Ray_Direction());
+	if cosine > (-1e-12f) {
+		return light_crossPlane_3_results(-1.0f, vec3<f32>());
+	}
+	let offset = tables_Light_Position(l) - slot_Ray_Origin();
+	let t = dot(tables_Light_Direction(l), offset) / cosine;
+	return light_crossPlane_3_results(t, (slot_Ray_Direction() * t) - offset);
+}
+
+struct light_crossPlane_3_results {
 	r0: f32,
 	r1: vec3<f32>,
 }
@@ -20565,24 +22640,14 @@ fn light_intersectDisc_2(l: u32) -> f32 {
 	return t;
 }
 
-fn light_intersectLight(l: u32, ray: ptr<function, geometry_Ray>) -> f32 {
-	if light_isDisc(l) {
-		return light_intersectDisc(l, ray);
+fn light_intersectDisc_3(l: u32) -> f32 {
+	let results = light_crossPlane_3(l);
+	let t = results.r0;
+	let local = results.r1;
+	if dot(local, local) > (tables_Light_Radius(l) * tables_Light_Radius(l)) {
+		return -1.0f;
 	}
-	if tables_Light_Kind(l) == table_RectangleLight {
-		return light_intersectRectangle(l, ray);
-	}
-	return light_intersectSphere(l, ray);
-}
-
-fn light_intersectLight_2(l: u32) -> f32 {
-	if light_isDisc(l) {
-		return light_intersectDisc_2(l);
-	}
-	if tables_Light_Kind(l) == table_RectangleLight {
-		return light_intersectRectangle_2(l);
-	}
-	return light_intersectSphere_2(l);
+	return t;
 }
 
 fn light_intersectRectangle(l: u32, ray: ptr<function, geometry_Ray>) -> f32 {
@@ -20613,6 +22678,20 @@ fn light_intersectRectangle_2(l: u32) -> f32 {
 	return t;
 }
 
+fn light_intersectRectangle_3(l: u32) -> f32 {
+	let results = light_crossPlane_3(l);
+	let t = results.r0;
+	let local = results.r1;
+	var logical_or = true;
+	if !(abs(dot(local, tables_Light_EdgeU(l))) > dot(tables_Light_EdgeU(l), tables_Light_EdgeU(l))) {
+		logical_or = abs(dot(local, tables_Light_EdgeV(l))) > dot(tables_Light_EdgeV(l), tables_Light_EdgeV(l));
+	}
+	if logical_or {
+		return -1.0f;
+	}
+	return t;
+}
+
 fn light_intersectSphere(l: u32, ray: ptr<function, geometry_Ray>) -> f32 {
 	let offset = tables_Light_Position(l) - (*ray).Origin;
 	let nearest = dot(offset, (*ray).Direction);
@@ -20625,6 +22704,17 @@ fn light_intersectSphere(l: u32, ray: ptr<function, geometry_Ray>) -> f32 {
 }
 
 fn light_intersectSphere_2(l: u32) -> f32 {
+	let offset = tables_Light_Position(l) - slot_Ray_Origin_2();
+	let nearest = dot(offset, slot_Ray_Direction_2());
+	let miss = offset + slot_Ray_Direction_2() * (-nearest);
+	let halfChord2 = (tables_Light_Radius(l) * tables_Light_Radius(l)) - dot(miss, miss);
+	if halfChord2 <= 0.0f {
+		return -1.0f;
+	}
+	return nearest - sqrt(halfChord2);
+}
+
+fn light_intersectSphere_3(l: u32) -> f32 {
 	let offset = tables_Light_Position(l) - slot_Ray_Origin();
 	let nearest = dot(offset, slot_Ray_Direction());
 	let miss = offset + slot_Ray_Direction() * (-nearest);
@@ -21769,7 +23859,7 @@ struct manifold_Root {
 	Object: u32,
 }
 
-fn manifold_Search(from_: vec3<f32>, normal: vec3<f32>, here: u32, target_: manifold_Target, counters: ptr<function, table_Counters>) -> u32 {
+fn manifold_Search(from_: vec3<f32>, normal: vec3<f32>, here: u32, target_: manifold_Target, roots: ptr<function, array<manifold_Root, 2>>, counters: ptr<function, table_Counters>) -> u32 {
 	(*counters).Connections += 1u;
 	var kept = manifold_reservoir();
 	kept.Horizon = normal;
@@ -21799,11 +23889,11 @@ fn manifold_Search(from_: vec3<f32>, normal: vec3<f32>, here: u32, target_: mani
 		manifold_walk(tables_RefractorTree_Root(tree), &q, &kept, counters);
 	}
 	if kept.Count > 0u {
-		slot_Roots_0_store(kept.Brightest);
+		(*roots)[0] = kept.Brightest;
 	}
 	if kept.Count > 1u {
-		slot_Roots_1_store(kept.Drawn);
-		slot_Roots_1_InvPMF_store(slot_Roots_1_InvPMF() * (kept.Rest / manifold_brightness(kept.Drawn)));
+		(*roots)[1] = kept.Drawn;
+		(*roots)[1].InvPMF *= kept.Rest / manifold_brightness(kept.Drawn);
 	}
 	(*counters).NodesVisited += kept.Nodes;
 	(*counters).Roots += kept.Count;
@@ -23313,6 +25403,70 @@ fn medium_FindEmissiveCell(value: u32) -> u32 {
 	return first;
 }
 
+fn medium_FirstStretch(lambda: spectrum_Wavelengths, ray: ptr<function, geometry_Ray>, end: f32, solid: u32, out: ptr<function, medium_Stretch>) -> bool {
+	(*out).To = 0.0f;
+	for (var counter = 0i; counter < 2i; counter++) {
+		var s = medium_span();
+		medium_span_find(&s, lambda, ray, (*out).To, end, solid, false);
+		let value = (*out).To;
+		let value_2 = s.End;
+		let value_3 = s.Homogeneous.Medium;
+		let value_4 = s.Scatterers > 1u;
+		(*out).From = value;
+		(*out).To = value_2;
+		(*out).Medium = value_3;
+		(*out).IsMixed = value_4;
+		let value_5 = s.Homogeneous.Scattering;
+		let value_6 = s.Homogeneous.Extinction;
+		(*out).SigmaS = value_5;
+		(*out).SigmaT = value_6;
+		var logical_or = true;
+		if !((s.Tracked != table_None) || (s.End >= end)) {
+			logical_or = !spectrum_Spectrum_IsZero((*out).SigmaT);
+		}
+		if logical_or {
+			var logical_and = false;
+			if s.Tracked == table_None {
+				logical_and = !spectrum_Spectrum_IsZero((*out).SigmaS);
+			}
+			return logical_and;
+		}
+	}
+	return false;
+}
+
+fn medium_FirstStretch_2(lambda: spectrum_Wavelengths, end: f32, solid: u32, out: ptr<function, medium_Stretch>) -> bool {
+	(*out).To = 0.0f;
+	for (var counter = 0i; counter < 2i; counter++) {
+		var s = medium_span();
+		medium_span_find_2(&s, lambda, (*out).To, end, solid, false);
+		let value = (*out).To;
+		let value_2 = s.End;
+		let value_3 = s.Homogeneous.Medium;
+		let value_4 = s.Scatterers > 1u;
+		(*out).From = value;
+		(*out).To = value_2;
+		(*out).Medium = value_3;
+		(*out).IsMixed = value_4;
+		let value_5 = s.Homogeneous.Scattering;
+		let value_6 = s.Homogeneous.Extinction;
+		(*out).SigmaS = value_5;
+		(*out).SigmaT = value_6;
+		var logical_or = true;
+		if !((s.Tracked != table_None) || (s.End >= end)) {
+			logical_or = !spectrum_Spectrum_IsZero((*out).SigmaT);
+		}
+		if logical_or {
+			var logical_and = false;
+			if s.Tracked == table_None {
+				logical_and = !spectrum_Spectrum_IsZero((*out).SigmaS);
+			}
+			return logical_and;
+		}
+	}
+	return false;
+}
+
 struct medium_Flight {
 	T: f32,
 	Tau: f32,
@@ -23343,7 +25497,8 @@ fn medium_Flight_GroupShare(f: ptr<function, medium_Flight>, lambda: spectrum_Wa
 		own = own + filling.Emission;
 	}
 	let distance = (*f).Behind + (*f).EmittedT;
-	var search = medium_NewSearch(p, vec3<f32>(1.0f));
+	var search = medium_Search();
+	medium_Search_Begin(&search, p, vec3<f32>(1.0f));
 	loop {
 		var logical_and_2 = false;
 		if feature_Volumes {
@@ -23401,7 +25556,8 @@ fn medium_Flight_GroupShare_2(lambda: spectrum_Wavelengths, p: vec3<f32>, solid:
 		own = own + filling.Emission;
 	}
 	let distance = slot_Flight_Behind() + slot_Flight_EmittedT();
-	var search = medium_NewSearch(p, vec3<f32>(1.0f));
+	var search = medium_Search();
+	medium_Search_Begin(&search, p, vec3<f32>(1.0f));
 	loop {
 		var logical_and_2 = false;
 		if feature_Volumes {
@@ -23601,7 +25757,8 @@ fn medium_Flight_decompositionTrack(f: ptr<function, medium_Flight>, lambda: spe
 	}
 	if feature_Volumes {
 		var consumed = outcome == medium_Scattered;
-		var search = medium_NewSearch((*ray).Origin, (*ray).Direction);
+		var search = medium_Search();
+		medium_Search_Begin(&search, (*ray).Origin, (*ray).Direction);
 		loop {
 			if !medium_Search_Next(&search, from_, nearest) {
 				break;
@@ -23696,7 +25853,8 @@ fn medium_Flight_decompositionTrack_2(lambda: spectrum_Wavelengths, end: f32, so
 	}
 	if feature_Volumes {
 		var consumed = outcome == medium_Scattered;
-		var search = medium_NewSearch(slot_Ray_Origin(), slot_Ray_Direction());
+		var search = medium_Search();
+		medium_Search_Begin(&search, slot_Ray_Origin(), slot_Ray_Direction());
 		loop {
 			if !medium_Search_Next(&search, from_, nearest) {
 				break;
@@ -23791,7 +25949,8 @@ fn medium_Flight_decompositionTrack_3(lambda: spectrum_Wavelengths, end: f32, so
 	}
 	if feature_Volumes {
 		var consumed = outcome == medium_Scattered;
-		var search = medium_NewSearch(slot_Ray_Origin(), slot_Ray_Direction());
+		var search = medium_Search();
+		medium_Search_Begin(&search, slot_Ray_Origin(), slot_Ray_Direction());
 		loop {
 			if !medium_Search_Next(&search, from_, nearest) {
 				break;
@@ -24635,13 +26794,6 @@ fn medium_NEEWeight(sample: ptr<function, medium_EmissionSample>, distance: f32,
 	return 1.0f - (1.0f / (1.0f + (((neeRatio * distance) * distance) * (*sample).Concentration)));
 }
 
-fn medium_NewSearch(origin: vec3<f32>, direction: vec3<f32>) -> medium_Search {
-	if !feature_VolumeBVH {
-		return medium_Search(vec3<f32>(), vec3<f32>(), u32(i32(scene_Media_Volumes_length())), 0u, 0u);
-	}
-	return medium_Search(origin, field_Reciprocals(direction), 1u, 0u, 0u);
-}
-
 fn medium_NewView() -> medium_View {
 	return medium_View(vec3<f32>(1.0f), vec3<f32>(1.0f), vec3<f32>(), vec3<f32>(), vec3<f32>(), 0u, 0.0f);
 }
@@ -24762,6 +26914,73 @@ struct medium_Process {
 }
 
 const medium_Reached = 0u;
+
+struct medium_Run {
+	MeanFreePath: f32,
+	Steps: i32,
+	Length: f32,
+}
+
+fn medium_Run_Apply(r: ptr<function, medium_Run>, lambda: spectrum_Wavelengths, medium: u32, f: ptr<function, medium_Flight>) {
+	let results = medium_Of(lambda, medium);
+	var sigmaS = results.r0;
+	let sigmaT = results.r1;
+	let rate = results.r2;
+	let value = sigmaS * (*r).MeanFreePath;
+	let value_2 = rate * (*r).MeanFreePath;
+	sigmaS = value;
+	let relative = value_2;
+	var scattered = sigmaS;
+	var sampled = relative;
+	let limit = (*r).Steps - 1i;
+	for (var counter = 0i; counter < limit; counter++) {
+		let value_3 = scattered * sigmaS;
+		let value_4 = sampled * relative;
+		scattered = value_3;
+		sampled = value_4;
+	}
+	medium_Flight_update(f, rate * (*r).Length, (sigmaT - rate) * (*r).Length, scattered, sampled);
+}
+
+fn medium_Run_Apply_2(r: ptr<function, medium_Run>, lambda: spectrum_Wavelengths, medium: u32) {
+	let results = medium_Of(lambda, medium);
+	var sigmaS = results.r0;
+	let sigmaT = results.r1;
+	let rate = results.r2;
+	let value = sigmaS * (*r).MeanFreePath;
+	let value_2 = rate * (*r).MeanFreePath;
+	sigmaS = value;
+	let relative = value_2;
+	var scattered = sigmaS;
+	var sampled = relative;
+	let limit = (*r).Steps - 1i;
+	for (var counter = 0i; counter < limit; counter++) {
+		let value_3 = scattered * sigmaS;
+		let value_4 = sampled * relative;
+		scattered = value_3;
+		sampled = value_4;
+	}
+	medium_Flight_update_2(rate * (*r).Length, (sigmaT - rate) * (*r).Length, scattered, sampled);
+}
+
+fn medium_Run_Begin(r: ptr<function, medium_Run>, lambda: spectrum_Wavelengths, medium: u32, hero: u32) -> i32 {
+	let results = medium_Of(lambda, medium);
+	let rate = results.r2;
+	let own = spectrum_Spectrum_At(rate, hero);
+	var logical_or = true;
+	if !((own * medium_endless) <= 1.0f) {
+		logical_or = spectrum_Spectrum_Greatest(rate) > (medium_mostRatio * own);
+	}
+	var logical_or_2 = true;
+	if !logical_or {
+		logical_or_2 = !medium_isAchromatic(medium);
+	}
+	if logical_or_2 {
+		return 0i;
+	}
+	(*r).MeanFreePath = 1.0f / own;
+	return medium_mostSteps;
+}
 
 fn medium_SampleEmission(lambda: spectrum_Wavelengths, choice: f32, u: vec3<f32>, out: ptr<function, medium_EmissionSample>) {
 	let first = medium_FindEmissiveCell(u32(choice * table_EmissiveCDFTotal));
@@ -25044,6 +27263,17 @@ struct medium_Search {
 	Volume: u32,
 }
 
+fn medium_Search_Begin(s: ptr<function, medium_Search>, origin: vec3<f32>, direction: vec3<f32>) {
+	if feature_VolumeBVH {
+		let value = field_Reciprocals(direction);
+		(*s).Origin = origin;
+		(*s).Reciprocals = value;
+		(*s).Node = 1u;
+	} else {
+		(*s).Node = u32(i32(scene_Media_Volumes_length()));
+	}
+}
+
 fn medium_Search_Next(s: ptr<function, medium_Search>, from_: f32, to: f32) -> bool {
 	if !feature_VolumeBVH {
 		let found = (*s).Node != 0u;
@@ -25112,7 +27342,8 @@ fn medium_Span(ray: ptr<function, geometry_Ray>, end: f32, solid: u32) -> medium
 	if !feature_Volumes {
 		return medium_Span_results(from_, to);
 	}
-	var search = medium_NewSearch((*ray).Origin, (*ray).Direction);
+	var search = medium_Search();
+	medium_Search_Begin(&search, (*ray).Origin, (*ray).Direction);
 	loop {
 		if !medium_Search_Next(&search, 0.0f, end) {
 			break;
@@ -25162,7 +27393,8 @@ fn medium_Span_2(end: f32, solid: u32) -> medium_Span_2_results {
 	if !feature_Volumes {
 		return medium_Span_2_results(from_, to);
 	}
-	var search = medium_NewSearch(slot_Ray_Origin(), slot_Ray_Direction());
+	var search = medium_Search();
+	medium_Search_Begin(&search, slot_Ray_Origin(), slot_Ray_Direction());
 	loop {
 		if !medium_Search_Next(&search, 0.0f, end) {
 			break;
@@ -25311,6 +27543,15 @@ fn medium_Stack_holds(s: medium_Stack, solid: u32) -> bool {
 
 fn medium_Stack_push(s: medium_Stack, solid: u32) -> medium_Stack {
 	return medium_Stack((s.A << 16u) | solid, (s.B << 16u) | (s.A >> 16u), (s.C << 16u) | (s.B >> 16u), (s.D << 16u) | (s.C >> 16u));
+}
+
+struct medium_Stretch {
+	From: f32,
+	To: f32,
+	SigmaS: vec3<f32>,
+	SigmaT: vec3<f32>,
+	Medium: u32,
+	IsMixed: bool,
 }
 
 const medium_Surface = 1u;
@@ -25784,7 +28025,8 @@ fn medium_homogeneousDepths(lambda: spectrum_Wavelengths, ray: ptr<function, geo
 		opticalDepth = value_2;
 	}
 	if feature_Volumes {
-		var search = medium_NewSearch((*ray).Origin, (*ray).Direction);
+		var search = medium_Search();
+		medium_Search_Begin(&search, (*ray).Origin, (*ray).Direction);
 		loop {
 			if !medium_Search_Next(&search, from_, end) {
 				break;
@@ -25825,7 +28067,8 @@ fn medium_homogeneousDepths_2(lambda: spectrum_Wavelengths, from_: f32, end: f32
 		opticalDepth = value_2;
 	}
 	if feature_Volumes {
-		var search = medium_NewSearch(slot_Ray_Origin(), slot_Ray_Direction());
+		var search = medium_Search();
+		medium_Search_Begin(&search, slot_Ray_Origin(), slot_Ray_Direction());
 		loop {
 			if !medium_Search_Next(&search, from_, end) {
 				break;
@@ -25871,7 +28114,8 @@ fn medium_homogeneousDepths_3(lambda: spectrum_Wavelengths, from_: f32, end: f32
 		opticalDepth = value_2;
 	}
 	if feature_Volumes {
-		var search = medium_NewSearch(slot_Ray_Origin_2(), slot_Ray_Direction_2());
+		var search = medium_Search();
+		medium_Search_Begin(&search, slot_Ray_Origin_2(), slot_Ray_Direction_2());
 		loop {
 			if !medium_Search_Next(&search, from_, end) {
 				break;
@@ -25912,6 +28156,18 @@ fn medium_integrateTransmittance(sigmaT: f32, length_: f32) -> f32 {
 		return length_;
 	}
 	return (-vec_Expm1((-sigmaT) * length_)) / sigmaT;
+}
+
+fn medium_isAchromatic(medium: u32) -> bool {
+	if feature_Spectral {
+		let m = (scene_Spectra_Scatterers() * 4u) + (medium * 5u);
+		var logical_and = false;
+		if tables_Scatterer_Lobes(m) == 1u {
+			logical_and = tables_SpectralLobe_Places_2(scene_Spectra_Lobes(), tables_Scatterer_FirstLobe(m) * 3u) == table_None;
+		}
+		return logical_and;
+	}
+	return tables_Medium_Lobes(scene_Media_List() + (medium * 4u)) == 1u;
 }
 
 fn medium_isOpaque(point: ptr<function, geometry_Point>) -> bool {
@@ -25978,7 +28234,8 @@ fn medium_mixture_evaluate(m: ptr<function, medium_mixture>, lambda: spectrum_Wa
 		return;
 	}
 	var choice = u;
-	var search = medium_NewSearch(p, vec3<f32>(1.0f));
+	var search = medium_Search();
+	medium_Search_Begin(&search, p, vec3<f32>(1.0f));
 	loop {
 		if !medium_Search_Next(&search, 0.0f, 0.0f) {
 			break;
@@ -26051,7 +28308,11 @@ fn medium_mixture_fill(m: ptr<function, medium_mixture>, lambda: spectrum_Wavele
 	}
 }
 
+const medium_mostRatio = 30.0f;
+
 const medium_mostShifts = 0.75f;
+
+const medium_mostSteps = 16i;
 
 fn medium_overlap(v: u32, ray: ptr<function, geometry_Ray>, from_: f32, to: f32) -> medium_overlap_results {
 	let call_result = field_Local(v, (*ray).Origin);
@@ -26443,7 +28704,8 @@ fn medium_span_find(s: ptr<function, medium_span>, lambda: spectrum_Wavelengths,
 	if logical_and {
 		(*s).EmissionRate = spectrum_Spectrum_Greatest((*s).Homogeneous.Extinction);
 	}
-	var search = medium_NewSearch((*ray).Origin, (*ray).Direction);
+	var search = medium_Search();
+	medium_Search_Begin(&search, (*ray).Origin, (*ray).Direction);
 	loop {
 		if !medium_Search_Next(&search, from_, (*s).End) {
 			break;
@@ -26529,7 +28791,8 @@ fn medium_span_find_2(s: ptr<function, medium_span>, lambda: spectrum_Wavelength
 	if logical_and {
 		(*s).EmissionRate = spectrum_Spectrum_Greatest((*s).Homogeneous.Extinction);
 	}
-	var search = medium_NewSearch(slot_Ray_Origin(), slot_Ray_Direction());
+	var search = medium_Search();
+	medium_Search_Begin(&search, slot_Ray_Origin(), slot_Ray_Direction());
 	loop {
 		if !medium_Search_Next(&search, from_, (*s).End) {
 			break;
@@ -26615,7 +28878,8 @@ fn medium_span_find_3(s: ptr<function, medium_span>, lambda: spectrum_Wavelength
 	if logical_and {
 		(*s).EmissionRate = spectrum_Spectrum_Greatest((*s).Homogeneous.Extinction);
 	}
-	var search = medium_NewSearch(slot_Ray_Origin_2(), slot_Ray_Direction_2());
+	var search = medium_Search();
+	medium_Search_Begin(&search, slot_Ray_Origin_2(), slot_Ray_Direction_2());
 	loop {
 		if !medium_Search_Next(&search, from_, (*s).End) {
 			break;
@@ -27959,7 +30223,8 @@ fn preview_opticalDepth(origin: vec3<f32>, direction: vec3<f32>, length_: f32, s
 	if !feature_Volumes {
 		return depth;
 	}
-	var search = medium_NewSearch(origin, direction);
+	var search = medium_Search();
+	medium_Search_Begin(&search, origin, direction);
 	loop {
 		if !medium_Search_Next(&search, 0.0f, length_) {
 			break;
@@ -28330,7 +30595,8 @@ fn preview_span(ray: ptr<function, geometry_Ray>, from_: f32, end: f32, solid: u
 		}
 	}
 	if feature_Volumes {
-		var search = medium_NewSearch((*ray).Origin, (*ray).Direction);
+		var search = medium_Search();
+		medium_Search_Begin(&search, (*ray).Origin, (*ray).Direction);
 		loop {
 			if !medium_Search_Next(&search, from_, to) {
 				break;
@@ -28538,1624 +30804,1749 @@ fn sampler_permute(x: u32, key: u32) -> u32 {
 }
 
 fn scene_Affine_X() -> vec3<f32> {
-	let q41 = scene_buffer[41u];
-	let q42 = scene_buffer[42u];
-	return vec3<f32>(bitcast<f32>(q41.z), bitcast<f32>(q41.w), bitcast<f32>(q42.x));
-}
-
-fn scene_Affine_X_X() -> f32 {
-	let q41 = scene_buffer[41u];
-	return bitcast<f32>(q41.z);
-}
-
-fn scene_Affine_X_Y() -> f32 {
-	let q41 = scene_buffer[41u];
-	return bitcast<f32>(q41.w);
-}
-
-fn scene_Affine_X_Z() -> f32 {
-	let q42 = scene_buffer[42u];
-	return bitcast<f32>(q42.x);
-}
-
-fn scene_Affine_Y() -> vec3<f32> {
-	let q42 = scene_buffer[42u];
-	return vec3<f32>(bitcast<f32>(q42.y), bitcast<f32>(q42.z), bitcast<f32>(q42.w));
-}
-
-fn scene_Affine_Y_X() -> f32 {
-	let q42 = scene_buffer[42u];
-	return bitcast<f32>(q42.y);
-}
-
-fn scene_Affine_Y_Y() -> f32 {
-	let q42 = scene_buffer[42u];
-	return bitcast<f32>(q42.z);
-}
-
-fn scene_Affine_Y_Z() -> f32 {
-	let q42 = scene_buffer[42u];
-	return bitcast<f32>(q42.w);
-}
-
-fn scene_Affine_Z() -> vec3<f32> {
 	let q43 = scene_buffer[43u];
 	return vec3<f32>(bitcast<f32>(q43.x), bitcast<f32>(q43.y), bitcast<f32>(q43.z));
 }
 
-fn scene_Affine_Z_X() -> f32 {
+fn scene_Affine_X_X() -> f32 {
 	let q43 = scene_buffer[43u];
 	return bitcast<f32>(q43.x);
 }
 
-fn scene_Affine_Z_Y() -> f32 {
+fn scene_Affine_X_Y() -> f32 {
 	let q43 = scene_buffer[43u];
 	return bitcast<f32>(q43.y);
 }
 
-fn scene_Affine_Z_Z() -> f32 {
+fn scene_Affine_X_Z() -> f32 {
 	let q43 = scene_buffer[43u];
 	return bitcast<f32>(q43.z);
 }
 
-fn scene_Camera_Forward() -> vec3<f32> {
-	let q55 = scene_buffer[55u];
-	let q56 = scene_buffer[56u];
-	return vec3<f32>(bitcast<f32>(q55.z), bitcast<f32>(q55.w), bitcast<f32>(q56.x));
+fn scene_Affine_Y() -> vec3<f32> {
+	let q43 = scene_buffer[43u];
+	let q44 = scene_buffer[44u];
+	return vec3<f32>(bitcast<f32>(q43.w), bitcast<f32>(q44.x), bitcast<f32>(q44.y));
 }
 
-fn scene_Camera_LensRadius() -> f32 {
-	let q58 = scene_buffer[58u];
-	return bitcast<f32>(q58.w);
+fn scene_Affine_Y_X() -> f32 {
+	let q43 = scene_buffer[43u];
+	return bitcast<f32>(q43.w);
 }
 
-fn scene_Camera_Projection() -> u32 {
-	let q56 = scene_buffer[56u];
-	return q56.y;
+fn scene_Affine_Y_Y() -> f32 {
+	let q44 = scene_buffer[44u];
+	return bitcast<f32>(q44.x);
 }
 
-fn scene_Camera_Right() -> vec3<f32> {
-	let q54 = scene_buffer[54u];
-	return vec3<f32>(bitcast<f32>(q54.x), bitcast<f32>(q54.y), bitcast<f32>(q54.z));
+fn scene_Affine_Y_Z() -> f32 {
+	let q44 = scene_buffer[44u];
+	return bitcast<f32>(q44.y);
 }
 
-fn scene_Camera_Step_Y() -> f32 {
-	let q58 = scene_buffer[58u];
-	return bitcast<f32>(q58.z);
-}
-
-fn scene_Camera_Up() -> vec3<f32> {
-	let q54 = scene_buffer[54u];
-	let q55 = scene_buffer[55u];
-	return vec3<f32>(bitcast<f32>(q54.w), bitcast<f32>(q55.x), bitcast<f32>(q55.y));
-}
-
-fn scene_Caustics_Cells() -> u32 {
-	let q98 = scene_buffer[98u];
-	return q98.x;
-}
-
-fn scene_Caustics_Cells_length() -> u32 {
-	let q98 = scene_buffer[98u];
-	return q98.y;
-}
-
-fn scene_Caustics_ChunkSamples() -> u32 {
-	let q99 = scene_buffer[99u];
-	return q99.x;
-}
-
-fn scene_Caustics_Crossing() -> f32 {
-	let q100 = scene_buffer[100u];
-	return bitcast<f32>(q100.y);
-}
-
-fn scene_Caustics_Emitters() -> u32 {
-	let q97 = scene_buffer[97u];
-	return q97.x;
-}
-
-fn scene_Caustics_Emitters_length() -> u32 {
-	let q97 = scene_buffer[97u];
-	return q97.y;
-}
-
-fn scene_Caustics_FirstTarget() -> u32 {
-	let q99 = scene_buffer[99u];
-	return q99.y;
-}
-
-fn scene_Caustics_High() -> vec3<f32> {
-	let q96 = scene_buffer[96u];
-	return vec3<f32>(bitcast<f32>(q96.y), bitcast<f32>(q96.z), bitcast<f32>(q96.w));
-}
-
-fn scene_Caustics_Low() -> vec3<f32> {
-	let q95 = scene_buffer[95u];
-	let q96 = scene_buffer[96u];
-	return vec3<f32>(bitcast<f32>(q95.z), bitcast<f32>(q95.w), bitcast<f32>(q96.x));
-}
-
-fn scene_Caustics_Low_Y() -> f32 {
-	let q95 = scene_buffer[95u];
-	return bitcast<f32>(q95.w);
-}
-
-fn scene_Caustics_Merging() -> u32 {
-	let q94 = scene_buffer[94u];
-	return q94.z;
-}
-
-fn scene_Caustics_MinReflection() -> f32 {
-	let q100 = scene_buffer[100u];
-	return bitcast<f32>(q100.x);
-}
-
-fn scene_Caustics_Nodes() -> u32 {
-	let q101 = scene_buffer[101u];
-	return q101.z;
-}
-
-fn scene_Caustics_Nodes_length() -> u32 {
-	let q101 = scene_buffer[101u];
-	return q101.w;
-}
-
-fn scene_Caustics_Receivers() -> u32 {
-	let q102 = scene_buffer[102u];
-	return q102.x;
-}
-
-fn scene_Caustics_Receivers_length() -> u32 {
-	let q102 = scene_buffer[102u];
-	return q102.y;
-}
-
-fn scene_Caustics_Replicas() -> u32 {
-	let q98 = scene_buffer[98u];
-	return q98.z;
-}
-
-fn scene_Caustics_RunCDFs() -> u32 {
-	let q97 = scene_buffer[97u];
-	return q97.z;
-}
-
-fn scene_Caustics_RunCDFs_length() -> u32 {
-	let q97 = scene_buffer[97u];
-	return q97.w;
-}
-
-fn scene_Caustics_SensorIndex() -> u32 {
-	let q95 = scene_buffer[95u];
-	return q95.y;
-}
-
-fn scene_Caustics_SensorMerges() -> u32 {
-	let q94 = scene_buffer[94u];
-	return q94.w;
-}
-
-fn scene_Caustics_SensorMerges_length() -> u32 {
-	let q95 = scene_buffer[95u];
-	return q95.x;
-}
-
-fn scene_Caustics_Shift() -> u32 {
-	let q98 = scene_buffer[98u];
-	return q98.w;
-}
-
-fn scene_Caustics_SpaceNodes() -> u32 {
-	let q101 = scene_buffer[101u];
-	return q101.y;
-}
-
-fn scene_Caustics_Targets() -> u32 {
-	let q99 = scene_buffer[99u];
-	return q99.z;
-}
-
-fn scene_Caustics_Throughputs() -> u32 {
-	let q102 = scene_buffer[102u];
-	return q102.z;
-}
-
-fn scene_Caustics_Throughputs_length() -> u32 {
-	let q102 = scene_buffer[102u];
-	return q102.w;
-}
-
-fn scene_Caustics_Typical() -> f32 {
-	let q100 = scene_buffer[100u];
-	return bitcast<f32>(q100.z);
-}
-
-fn scene_Caustics_Unit() -> f32 {
-	let q99 = scene_buffer[99u];
-	return bitcast<f32>(q99.w);
-}
-
-fn scene_Caustics_Weights() -> u32 {
-	let q100 = scene_buffer[100u];
-	return q100.w;
-}
-
-fn scene_Caustics_Weights_length() -> u32 {
-	let q101 = scene_buffer[101u];
-	return q101.x;
-}
-
-fn scene_Geometry_Clearances() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.x;
-}
-
-fn scene_Geometry_Clearances_length() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.y;
-}
-
-fn scene_Geometry_Colors() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.y;
-}
-
-fn scene_Geometry_Colors_length() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.z;
-}
-
-fn scene_Geometry_Distances() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.z;
-}
-
-fn scene_Geometry_Distances_length() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.w;
-}
-
-fn scene_Geometry_Faces() -> u32 {
-	let q18 = scene_buffer[18u];
-	return q18.w;
-}
-
-fn scene_Geometry_Faces_length() -> u32 {
-	let q19 = scene_buffer[19u];
-	return q19.x;
-}
-
-fn scene_Geometry_Nodes() -> u32 {
-	let q17 = scene_buffer[17u];
-	return q17.w;
-}
-
-fn scene_Geometry_Nodes_length() -> u32 {
-	let q18 = scene_buffer[18u];
-	return q18.x;
-}
-
-fn scene_Geometry_Normals() -> u32 {
-	let q19 = scene_buffer[19u];
-	return q19.y;
-}
-
-fn scene_Geometry_Normals_length() -> u32 {
-	let q19 = scene_buffer[19u];
-	return q19.z;
-}
-
-fn scene_Geometry_Objects() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.y;
-}
-
-fn scene_Geometry_Objects_length() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.z;
-}
-
-fn scene_Geometry_Planes() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.y;
-}
-
-fn scene_Geometry_Planes_length() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.z;
-}
-
-fn scene_Geometry_Solids() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.w;
-}
-
-fn scene_Geometry_Solids_length() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.x;
-}
-
-fn scene_Geometry_Tangents() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.w;
-}
-
-fn scene_Geometry_Tangents_length() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.x;
-}
-
-fn scene_Geometry_Tile_High() -> f32 {
-	let q23 = scene_buffer[23u];
-	return bitcast<f32>(q23.y);
-}
-
-fn scene_Geometry_Tile_Low() -> f32 {
-	let q23 = scene_buffer[23u];
-	return bitcast<f32>(q23.x);
-}
-
-fn scene_Geometry_Tile_Object() -> u32 {
-	let q23 = scene_buffer[23u];
-	return q23.w;
-}
-
-fn scene_Geometry_Tile_Period() -> f32 {
-	let q22 = scene_buffer[22u];
-	return bitcast<f32>(q22.w);
-}
-
-fn scene_Geometry_Tile_Root() -> u32 {
-	let q23 = scene_buffer[23u];
-	return q23.z;
-}
-
-fn scene_Geometry_Triangles() -> u32 {
-	let q18 = scene_buffer[18u];
-	return q18.y;
-}
-
-fn scene_Geometry_Triangles_length() -> u32 {
-	let q18 = scene_buffer[18u];
-	return q18.z;
-}
-
-fn scene_Geometry_UVs() -> u32 {
-	let q19 = scene_buffer[19u];
-	return q19.w;
-}
-
-fn scene_Geometry_UVs_length() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.x;
-}
-
-fn scene_Guide_FirstInMedium() -> u32 {
-	let q92 = scene_buffer[92u];
-	return q92.x;
-}
-
-fn scene_Guide_Floor() -> f32 {
-	let q92 = scene_buffer[92u];
-	return bitcast<f32>(q92.y);
-}
-
-fn scene_Guide_Foci() -> u32 {
-	let q91 = scene_buffer[91u];
-	return q91.x;
-}
-
-fn scene_Guide_Foci_length() -> u32 {
-	let q91 = scene_buffer[91u];
-	return q91.y;
-}
-
-fn scene_Guide_Levels() -> u32 {
-	let q91 = scene_buffer[91u];
-	return q91.z;
-}
-
-fn scene_Guide_Levels_length() -> u32 {
-	let q91 = scene_buffer[91u];
-	return q91.w;
-}
-
-fn scene_Guide_Nodes() -> u32 {
-	let q90 = scene_buffer[90u];
-	return q90.x;
-}
-
-fn scene_Guide_Nodes_length() -> u32 {
-	let q90 = scene_buffer[90u];
-	return q90.y;
-}
-
-fn scene_Guide_Regions() -> u32 {
-	let q90 = scene_buffer[90u];
-	return q90.z;
-}
-
-fn scene_Guide_Regions_length() -> u32 {
-	let q90 = scene_buffer[90u];
-	return q90.w;
-}
-
-fn scene_Guide_Shade_Cone() -> f32 {
-	let q93 = scene_buffer[93u];
-	return bitcast<f32>(q93.y);
-}
-
-fn scene_Guide_Shade_Direction() -> vec3<f32> {
-	let q92 = scene_buffer[92u];
-	let q93 = scene_buffer[93u];
-	return vec3<f32>(bitcast<f32>(q92.z), bitcast<f32>(q92.w), bitcast<f32>(q93.x));
-}
-
-fn scene_Guide_Shade_First() -> u32 {
-	let q93 = scene_buffer[93u];
-	return q93.z;
-}
-
-fn scene_Guide_Shade_First_length() -> u32 {
-	let q93 = scene_buffer[93u];
-	return q93.w;
-}
-
-fn scene_Guide_Shade_Roots() -> u32 {
-	let q94 = scene_buffer[94u];
-	return q94.x;
-}
-
-fn scene_Guide_Shade_Roots_length() -> u32 {
-	let q94 = scene_buffer[94u];
-	return q94.y;
-}
-
-fn scene_Items() -> u32 {
-	let q103 = scene_buffer[103u];
-	return q103.x;
-}
-
-fn scene_Items_length() -> u32 {
-	let q103 = scene_buffer[103u];
-	return q103.y;
-}
-
-fn scene_Job_Bake_Covers() -> u32 {
-	let q73 = scene_buffer[73u];
-	return q73.y;
-}
-
-fn scene_Job_Bake_Covers_length() -> u32 {
-	let q73 = scene_buffer[73u];
-	return q73.z;
-}
-
-fn scene_Job_Bake_Harmonics() -> u32 {
-	let q72 = scene_buffer[72u];
-	return q72.y;
-}
-
-fn scene_Job_Bake_Indirect() -> u32 {
-	let q72 = scene_buffer[72u];
-	return q72.z;
-}
-
-fn scene_Job_Bake_Patches() -> u32 {
-	let q74 = scene_buffer[74u];
-	return q74.y;
-}
-
-fn scene_Job_Bake_Patches_length() -> u32 {
-	let q74 = scene_buffer[74u];
-	return q74.z;
-}
-
-fn scene_Job_Bake_Pieces() -> u32 {
-	let q73 = scene_buffer[73u];
-	return q73.w;
-}
-
-fn scene_Job_Bake_Pieces_length() -> u32 {
-	let q74 = scene_buffer[74u];
-	return q74.x;
-}
-
-fn scene_Job_Bake_Texels() -> u32 {
-	let q72 = scene_buffer[72u];
-	return q72.w;
-}
-
-fn scene_Job_Bake_Texels_length() -> u32 {
-	let q73 = scene_buffer[73u];
-	return q73.x;
-}
-
-fn scene_Job_Camera_BoxFilter() -> u32 {
-	let q62 = scene_buffer[62u];
-	return q62.z;
-}
-
-fn scene_Job_Camera_Corner_X() -> f32 {
-	let q57 = scene_buffer[57u];
-	return bitcast<f32>(q57.w);
-}
-
-fn scene_Job_Camera_Corner_Y() -> f32 {
-	let q58 = scene_buffer[58u];
-	return bitcast<f32>(q58.x);
-}
-
-fn scene_Job_Camera_Far() -> f32 {
-	let q59 = scene_buffer[59u];
-	return bitcast<f32>(q59.z);
-}
-
-fn scene_Job_Camera_Focus() -> f32 {
-	let q59 = scene_buffer[59u];
-	return bitcast<f32>(q59.x);
-}
-
-fn scene_Job_Camera_Forward() -> vec3<f32> {
-	let q55 = scene_buffer[55u];
-	let q56 = scene_buffer[56u];
-	return vec3<f32>(bitcast<f32>(q55.z), bitcast<f32>(q55.w), bitcast<f32>(q56.x));
-}
-
-fn scene_Job_Camera_Height() -> u32 {
-	let q56 = scene_buffer[56u];
-	return q56.w;
-}
-
-fn scene_Job_Camera_Inside() -> array<u32, 4> {
-	let q62 = scene_buffer[62u];
-	let q63 = scene_buffer[63u];
-	return array<u32, 4>(q62.w, q63.x, q63.y, q63.z);
-}
-
-fn scene_Job_Camera_Inside_0() -> u32 {
-	let q62 = scene_buffer[62u];
-	return q62.w;
-}
-
-fn scene_Job_Camera_Inside_1() -> u32 {
-	let q63 = scene_buffer[63u];
-	return q63.x;
-}
-
-fn scene_Job_Camera_Inside_2() -> u32 {
-	let q63 = scene_buffer[63u];
-	return q63.y;
-}
-
-fn scene_Job_Camera_Inside_3() -> u32 {
-	let q63 = scene_buffer[63u];
-	return q63.z;
-}
-
-fn scene_Job_Camera_Left() -> u32 {
-	let q57 = scene_buffer[57u];
-	return q57.x;
-}
-
-fn scene_Job_Camera_LensRadius() -> f32 {
-	let q58 = scene_buffer[58u];
-	return bitcast<f32>(q58.w);
-}
-
-fn scene_Job_Camera_Lens_Reach() -> f32 {
-	let q59 = scene_buffer[59u];
-	return bitcast<f32>(q59.w);
-}
-
-fn scene_Job_Camera_Margin() -> u32 {
-	let q57 = scene_buffer[57u];
-	return q57.z;
-}
-
-fn scene_Job_Camera_Near() -> f32 {
-	let q59 = scene_buffer[59u];
-	return bitcast<f32>(q59.y);
-}
-
-fn scene_Job_Camera_Position() -> vec3<f32> {
-	let q53 = scene_buffer[53u];
-	return vec3<f32>(bitcast<f32>(q53.y), bitcast<f32>(q53.z), bitcast<f32>(q53.w));
-}
-
-fn scene_Job_Camera_Projection() -> u32 {
-	let q56 = scene_buffer[56u];
-	return q56.y;
-}
-
-fn scene_Job_Camera_Right() -> vec3<f32> {
-	let q54 = scene_buffer[54u];
-	return vec3<f32>(bitcast<f32>(q54.x), bitcast<f32>(q54.y), bitcast<f32>(q54.z));
-}
-
-fn scene_Job_Camera_Step_X() -> f32 {
-	let q58 = scene_buffer[58u];
-	return bitcast<f32>(q58.y);
-}
-
-fn scene_Job_Camera_Step_Y() -> f32 {
-	let q58 = scene_buffer[58u];
-	return bitcast<f32>(q58.z);
-}
-
-fn scene_Job_Camera_Top() -> u32 {
-	let q57 = scene_buffer[57u];
-	return q57.y;
-}
-
-fn scene_Job_Camera_Up() -> vec3<f32> {
-	let q54 = scene_buffer[54u];
-	let q55 = scene_buffer[55u];
-	return vec3<f32>(bitcast<f32>(q54.w), bitcast<f32>(q55.x), bitcast<f32>(q55.y));
-}
-
-fn scene_Job_Camera_Width() -> u32 {
-	let q56 = scene_buffer[56u];
-	return q56.z;
-}
-
-fn scene_Job_Channels() -> u32 {
-	let q53 = scene_buffer[53u];
-	return q53.x;
-}
-
-fn scene_Job_Clock_Channel() -> u32 {
-	let q77 = scene_buffer[77u];
-	return q77.z;
-}
-
-fn scene_Job_Clock_End() -> f32 {
-	let q75 = scene_buffer[75u];
-	return bitcast<f32>(q75.w);
-}
-
-fn scene_Job_Clock_Gate() -> table_Bins {
-	let q77 = scene_buffer[77u];
-	let q78 = scene_buffer[78u];
-	return table_Bins(bitcast<f32>(q77.w), bitcast<f32>(q78.x), q78.y);
-}
-
-fn scene_Job_Clock_Gate_Count() -> u32 {
-	let q78 = scene_buffer[78u];
-	return q78.y;
-}
-
-fn scene_Job_Clock_High() -> vec3<f32> {
-	let q76 = scene_buffer[76u];
-	let q77 = scene_buffer[77u];
-	return vec3<f32>(bitcast<f32>(q76.w), bitcast<f32>(q77.x), bitcast<f32>(q77.y));
-}
-
-fn scene_Job_Clock_Low() -> vec3<f32> {
-	let q76 = scene_buffer[76u];
-	return vec3<f32>(bitcast<f32>(q76.x), bitcast<f32>(q76.y), bitcast<f32>(q76.z));
-}
-
-fn scene_Job_Clock_Origin() -> vec3<f32> {
-	let q74 = scene_buffer[74u];
-	let q75 = scene_buffer[75u];
-	return vec3<f32>(bitcast<f32>(q74.w), bitcast<f32>(q75.x), bitcast<f32>(q75.y));
-}
-
-fn scene_Job_Clock_Start() -> f32 {
-	let q75 = scene_buffer[75u];
-	return bitcast<f32>(q75.z);
-}
-
-fn scene_Job_Disabled() -> u32 {
-	let q66 = scene_buffer[66u];
-	return q66.y;
-}
-
-fn scene_Job_Heterogeneous() -> u32 {
-	let q66 = scene_buffer[66u];
-	return q66.w;
-}
-
-fn scene_Job_Importance() -> u32 {
-	let q65 = scene_buffer[65u];
-	return q65.x;
-}
-
-fn scene_Job_Importance_length() -> u32 {
-	let q65 = scene_buffer[65u];
-	return q65.y;
-}
-
-fn scene_Job_Inscatter() -> u32 {
-	let q65 = scene_buffer[65u];
-	return q65.z;
-}
-
-fn scene_Job_Lamps_Forward() -> f32 {
-	let q67 = scene_buffer[67u];
-	return bitcast<f32>(q67.x);
-}
-
-fn scene_Job_Lamps_Reach() -> f32 {
-	let q67 = scene_buffer[67u];
-	return bitcast<f32>(q67.y);
-}
-
-fn scene_Job_Layers_Catcher() -> u32 {
-	let q72 = scene_buffer[72u];
-	return q72.x;
-}
-
-fn scene_Job_Layers_Components() -> u32 {
-	let q71 = scene_buffer[71u];
-	return q71.w;
-}
-
-fn scene_Job_Layers_GroupCount() -> u32 {
-	let q71 = scene_buffer[71u];
-	return q71.z;
-}
-
-fn scene_Job_Layers_Groups() -> u32 {
-	let q71 = scene_buffer[71u];
-	return q71.y;
-}
-
-fn scene_Job_Matte() -> u32 {
-	let q68 = scene_buffer[68u];
-	return q68.x;
-}
-
-fn scene_Job_MaxBounces() -> u32 {
-	let q64 = scene_buffer[64u];
-	return q64.y;
-}
-
-fn scene_Job_MaxScatters() -> u32 {
-	let q64 = scene_buffer[64u];
-	return q64.z;
-}
-
-fn scene_Job_Muted() -> u32 {
-	let q66 = scene_buffer[66u];
-	return q66.z;
-}
-
-fn scene_Job_Observer_Bands() -> u32 {
-	let q80 = scene_buffer[80u];
-	return q80.z;
-}
-
-fn scene_Job_Observer_Bands_length() -> u32 {
-	let q80 = scene_buffer[80u];
-	return q80.w;
-}
-
-fn scene_Job_Observer_Bins() -> u32 {
-	let q78 = scene_buffer[78u];
-	return q78.z;
-}
-
-fn scene_Job_Observer_Bins_length() -> u32 {
-	let q78 = scene_buffer[78u];
-	return q78.w;
-}
-
-fn scene_Job_Observer_Channel() -> u32 {
-	let q79 = scene_buffer[79u];
-	return q79.w;
-}
-
-fn scene_Job_Observer_Parts() -> u32 {
-	let q80 = scene_buffer[80u];
-	return q80.x;
-}
-
-fn scene_Job_Observer_Stride() -> u32 {
-	let q80 = scene_buffer[80u];
-	return q80.y;
-}
-
-fn scene_Job_Observer_Tickets() -> u32 {
-	let q79 = scene_buffer[79u];
-	return q79.z;
-}
-
-fn scene_Job_Observer_Triples() -> u32 {
-	let q79 = scene_buffer[79u];
-	return q79.x;
-}
-
-fn scene_Job_Observer_Triples_length() -> u32 {
-	let q79 = scene_buffer[79u];
-	return q79.y;
-}
-
-fn scene_Job_Roles_Glow() -> u32 {
-	let q71 = scene_buffer[71u];
-	return q71.x;
-}
-
-fn scene_Job_Roles_Lights() -> u32 {
-	let q69 = scene_buffer[69u];
-	return q69.y;
-}
-
-fn scene_Job_Roles_Lights_length() -> u32 {
-	let q69 = scene_buffer[69u];
-	return q69.z;
-}
-
-fn scene_Job_Roles_Media() -> u32 {
-	let q70 = scene_buffer[70u];
-	return q70.y;
-}
-
-fn scene_Job_Roles_Media_length() -> u32 {
-	let q70 = scene_buffer[70u];
-	return q70.z;
-}
-
-fn scene_Job_Roles_Objects() -> u32 {
-	let q68 = scene_buffer[68u];
-	return q68.y;
-}
-
-fn scene_Job_Roles_Objects_length() -> u32 {
-	let q68 = scene_buffer[68u];
-	return q68.z;
-}
-
-fn scene_Job_Roles_Sky() -> u32 {
-	let q70 = scene_buffer[70u];
-	return q70.w;
-}
-
-fn scene_Job_Roles_Solids() -> u32 {
-	let q68 = scene_buffer[68u];
-	return q68.w;
-}
-
-fn scene_Job_Roles_Solids_length() -> u32 {
-	let q69 = scene_buffer[69u];
-	return q69.x;
-}
-
-fn scene_Job_Roles_Volumes() -> u32 {
-	let q69 = scene_buffer[69u];
-	return q69.w;
-}
-
-fn scene_Job_Roles_Volumes_length() -> u32 {
-	let q70 = scene_buffer[70u];
-	return q70.x;
-}
-
-fn scene_Job_Roulette() -> f32 {
-	let q64 = scene_buffer[64u];
-	return bitcast<f32>(q64.w);
-}
-
-fn scene_Job_Sea_Alpha() -> f32 {
-	let q81 = scene_buffer[81u];
-	return bitcast<f32>(q81.y);
-}
-
-fn scene_Job_Sea_Index() -> u32 {
-	let q81 = scene_buffer[81u];
-	return q81.x;
-}
-
-fn scene_Job_Sensors() -> u32 {
-	let q63 = scene_buffer[63u];
-	return q63.w;
-}
-
-fn scene_Job_Sensors_length() -> u32 {
-	let q64 = scene_buffer[64u];
-	return q64.x;
-}
-
-fn scene_Job_Shapes() -> u32 {
-	let q67 = scene_buffer[67u];
-	return q67.z;
-}
-
-fn scene_Job_Shapes_length() -> u32 {
-	let q67 = scene_buffer[67u];
-	return q67.w;
-}
-
-fn scene_Job_Shares() -> u32 {
-	let q65 = scene_buffer[65u];
-	return q65.w;
-}
-
-fn scene_Job_Split() -> u32 {
-	let q66 = scene_buffer[66u];
-	return q66.x;
-}
-
-fn scene_Lens_Denominator_0() -> f32 {
-	let q61 = scene_buffer[61u];
-	return bitcast<f32>(q61.y);
-}
-
-fn scene_Lens_Denominator_1() -> f32 {
-	let q61 = scene_buffer[61u];
-	return bitcast<f32>(q61.z);
-}
-
-fn scene_Lens_Denominator_2() -> f32 {
-	let q61 = scene_buffer[61u];
-	return bitcast<f32>(q61.w);
-}
-
-fn scene_Lens_Distorts() -> u32 {
-	let q60 = scene_buffer[60u];
-	return q60.x;
-}
-
-fn scene_Lens_Numerator_0() -> f32 {
-	let q60 = scene_buffer[60u];
-	return bitcast<f32>(q60.y);
-}
-
-fn scene_Lens_Numerator_1() -> f32 {
-	let q60 = scene_buffer[60u];
-	return bitcast<f32>(q60.z);
-}
-
-fn scene_Lens_Numerator_2() -> f32 {
-	let q60 = scene_buffer[60u];
-	return bitcast<f32>(q60.w);
-}
-
-fn scene_Lens_Numerator_3() -> f32 {
-	let q61 = scene_buffer[61u];
-	return bitcast<f32>(q61.x);
-}
-
-fn scene_Lens_Reach() -> f32 {
-	let q59 = scene_buffer[59u];
-	return bitcast<f32>(q59.w);
-}
-
-fn scene_Lens_Tangential_X() -> f32 {
-	let q62 = scene_buffer[62u];
-	return bitcast<f32>(q62.x);
-}
-
-fn scene_Lens_Tangential_Y() -> f32 {
-	let q62 = scene_buffer[62u];
-	return bitcast<f32>(q62.y);
-}
-
-fn scene_Lights_BVH() -> u32 {
-	let q38 = scene_buffer[38u];
-	return q38.z;
-}
-
-fn scene_Lights_BVH_length() -> u32 {
-	let q38 = scene_buffer[38u];
-	return q38.w;
-}
-
-fn scene_Lights_Distant() -> u32 {
-	let q40 = scene_buffer[40u];
-	return q40.z;
-}
-
-fn scene_Lights_List() -> u32 {
-	let q38 = scene_buffer[38u];
-	return q38.x;
-}
-
-fn scene_Lights_List_length() -> u32 {
-	let q38 = scene_buffer[38u];
-	return q38.y;
-}
-
-fn scene_Lights_Profiles() -> u32 {
-	let q39 = scene_buffer[39u];
-	return q39.z;
-}
-
-fn scene_Lights_Profiles_length() -> u32 {
-	let q39 = scene_buffer[39u];
-	return q39.w;
-}
-
-fn scene_Lights_Sky_Background() -> vec3<f32> {
+fn scene_Affine_Z() -> vec3<f32> {
 	let q44 = scene_buffer[44u];
 	let q45 = scene_buffer[45u];
 	return vec3<f32>(bitcast<f32>(q44.z), bitcast<f32>(q44.w), bitcast<f32>(q45.x));
 }
 
-fn scene_Lights_Sky_BackgroundBasis() -> u32 {
+fn scene_Affine_Z_X() -> f32 {
+	let q44 = scene_buffer[44u];
+	return bitcast<f32>(q44.z);
+}
+
+fn scene_Affine_Z_Y() -> f32 {
+	let q44 = scene_buffer[44u];
+	return bitcast<f32>(q44.w);
+}
+
+fn scene_Affine_Z_Z() -> f32 {
 	let q45 = scene_buffer[45u];
-	return q45.w;
+	return bitcast<f32>(q45.x);
 }
 
-fn scene_Lights_Sky_Basis() -> u32 {
-	let q45 = scene_buffer[45u];
-	return q45.z;
+fn scene_Camera_Forward() -> vec3<f32> {
+	let q57 = scene_buffer[57u];
+	return vec3<f32>(bitcast<f32>(q57.x), bitcast<f32>(q57.y), bitcast<f32>(q57.z));
 }
 
-fn scene_Lights_Sky_CDFs() -> u32 {
-	let q47 = scene_buffer[47u];
-	return q47.x;
+fn scene_Camera_LensRadius() -> f32 {
+	let q60 = scene_buffer[60u];
+	return bitcast<f32>(q60.y);
 }
 
-fn scene_Lights_Sky_CDFs_length() -> u32 {
-	let q47 = scene_buffer[47u];
-	return q47.y;
+fn scene_Camera_Projection() -> u32 {
+	let q57 = scene_buffer[57u];
+	return q57.w;
 }
 
-fn scene_Lights_Sky_Columns() -> u32 {
-	let q47 = scene_buffer[47u];
-	return q47.z;
+fn scene_Camera_Right() -> vec3<f32> {
+	let q55 = scene_buffer[55u];
+	let q56 = scene_buffer[56u];
+	return vec3<f32>(bitcast<f32>(q55.z), bitcast<f32>(q55.w), bitcast<f32>(q56.x));
 }
 
-fn scene_Lights_Sky_HasBackground() -> u32 {
-	let q45 = scene_buffer[45u];
-	return q45.y;
+fn scene_Camera_Step_Y() -> f32 {
+	let q60 = scene_buffer[60u];
+	return bitcast<f32>(q60.x);
 }
 
-fn scene_Lights_Sky_Height() -> u32 {
-	let q46 = scene_buffer[46u];
-	return q46.w;
+fn scene_Camera_Up() -> vec3<f32> {
+	let q56 = scene_buffer[56u];
+	return vec3<f32>(bitcast<f32>(q56.y), bitcast<f32>(q56.z), bitcast<f32>(q56.w));
 }
 
-fn scene_Lights_Sky_PMF() -> f32 {
-	let q48 = scene_buffer[48u];
-	return bitcast<f32>(q48.x);
+fn scene_Caustics_Cells() -> u32 {
+	let q104 = scene_buffer[104u];
+	return q104.z;
 }
 
-fn scene_Lights_Sky_Radiance() -> vec3<f32> {
-	let q40 = scene_buffer[40u];
-	let q41 = scene_buffer[41u];
-	return vec3<f32>(bitcast<f32>(q40.w), bitcast<f32>(q41.x), bitcast<f32>(q41.y));
+fn scene_Caustics_Cells_length() -> u32 {
+	let q104 = scene_buffer[104u];
+	return q104.w;
 }
 
-fn scene_Lights_Sky_Rows() -> u32 {
-	let q47 = scene_buffer[47u];
-	return q47.w;
+fn scene_Caustics_ChunkSamples() -> u32 {
+	let q105 = scene_buffer[105u];
+	return q105.z;
 }
 
-fn scene_Lights_Sky_Texels() -> u32 {
-	let q46 = scene_buffer[46u];
-	return q46.x;
+fn scene_Caustics_Crossing() -> f32 {
+	let q106 = scene_buffer[106u];
+	return bitcast<f32>(q106.w);
 }
 
-fn scene_Lights_Sky_Texels_length() -> u32 {
-	let q46 = scene_buffer[46u];
-	return q46.y;
+fn scene_Caustics_Emitters() -> u32 {
+	let q103 = scene_buffer[103u];
+	return q103.z;
 }
 
-fn scene_Lights_Sky_Width() -> u32 {
-	let q46 = scene_buffer[46u];
-	return q46.z;
+fn scene_Caustics_Emitters_length() -> u32 {
+	let q103 = scene_buffer[103u];
+	return q103.w;
 }
 
-fn scene_Lights_TriangleCDFs() -> u32 {
-	let q39 = scene_buffer[39u];
-	return q39.x;
+fn scene_Caustics_FirstTarget() -> u32 {
+	let q105 = scene_buffer[105u];
+	return q105.w;
 }
 
-fn scene_Lights_TriangleCDFs_length() -> u32 {
-	let q39 = scene_buffer[39u];
-	return q39.y;
+fn scene_Caustics_High() -> vec3<f32> {
+	let q102 = scene_buffer[102u];
+	let q103 = scene_buffer[103u];
+	return vec3<f32>(bitcast<f32>(q102.w), bitcast<f32>(q103.x), bitcast<f32>(q103.y));
 }
 
-fn scene_Lights_Warps() -> u32 {
-	let q40 = scene_buffer[40u];
-	return q40.x;
+fn scene_Caustics_Low() -> vec3<f32> {
+	let q102 = scene_buffer[102u];
+	return vec3<f32>(bitcast<f32>(q102.x), bitcast<f32>(q102.y), bitcast<f32>(q102.z));
 }
 
-fn scene_Lights_Warps_length() -> u32 {
-	let q40 = scene_buffer[40u];
-	return q40.y;
+fn scene_Caustics_Low_Y() -> f32 {
+	let q102 = scene_buffer[102u];
+	return bitcast<f32>(q102.y);
 }
 
-fn scene_Media_Blocks() -> u32 {
-	let q33 = scene_buffer[33u];
-	return q33.x;
+fn scene_Caustics_Merging() -> u32 {
+	let q101 = scene_buffer[101u];
+	return q101.x;
 }
 
-fn scene_Media_Blocks_length() -> u32 {
-	let q33 = scene_buffer[33u];
-	return q33.y;
+fn scene_Caustics_MinReflection() -> f32 {
+	let q106 = scene_buffer[106u];
+	return bitcast<f32>(q106.z);
 }
 
-fn scene_Media_Branches() -> u32 {
-	let q31 = scene_buffer[31u];
-	return q31.z;
+fn scene_Caustics_Nodes() -> u32 {
+	let q108 = scene_buffer[108u];
+	return q108.x;
 }
 
-fn scene_Media_Branches_length() -> u32 {
-	let q31 = scene_buffer[31u];
-	return q31.w;
+fn scene_Caustics_Nodes_length() -> u32 {
+	let q108 = scene_buffer[108u];
+	return q108.y;
 }
 
-fn scene_Media_Cells() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.x;
+fn scene_Caustics_Receivers() -> u32 {
+	let q108 = scene_buffer[108u];
+	return q108.z;
 }
 
-fn scene_Media_Cells_length() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.y;
+fn scene_Caustics_Receivers_length() -> u32 {
+	let q108 = scene_buffer[108u];
+	return q108.w;
 }
 
-fn scene_Media_EmissiveCells() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.z;
+fn scene_Caustics_Replicas() -> u32 {
+	let q105 = scene_buffer[105u];
+	return q105.x;
 }
 
-fn scene_Media_EmissiveCells_length() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.w;
+fn scene_Caustics_RunCDFs() -> u32 {
+	let q104 = scene_buffer[104u];
+	return q104.x;
 }
 
-fn scene_Media_Knots() -> u32 {
-	let q30 = scene_buffer[30u];
-	return q30.z;
+fn scene_Caustics_RunCDFs_length() -> u32 {
+	let q104 = scene_buffer[104u];
+	return q104.y;
 }
 
-fn scene_Media_Knots_length() -> u32 {
-	let q30 = scene_buffer[30u];
-	return q30.w;
+fn scene_Caustics_SensorIndex() -> u32 {
+	let q101 = scene_buffer[101u];
+	return q101.w;
 }
 
-fn scene_Media_List() -> u32 {
-	let q29 = scene_buffer[29u];
-	return q29.z;
+fn scene_Caustics_SensorMerges() -> u32 {
+	let q101 = scene_buffer[101u];
+	return q101.y;
 }
 
-fn scene_Media_List_length() -> u32 {
-	let q29 = scene_buffer[29u];
-	return q29.w;
+fn scene_Caustics_SensorMerges_length() -> u32 {
+	let q101 = scene_buffer[101u];
+	return q101.z;
 }
 
-fn scene_Media_Lobes() -> u32 {
-	let q30 = scene_buffer[30u];
-	return q30.x;
+fn scene_Caustics_Shift() -> u32 {
+	let q105 = scene_buffer[105u];
+	return q105.y;
 }
 
-fn scene_Media_Lobes_length() -> u32 {
-	let q30 = scene_buffer[30u];
-	return q30.y;
+fn scene_Caustics_SpaceNodes() -> u32 {
+	let q107 = scene_buffer[107u];
+	return q107.w;
 }
 
-fn scene_Media_Profiles() -> u32 {
-	let q32 = scene_buffer[32u];
-	return q32.x;
+fn scene_Caustics_Targets() -> u32 {
+	let q106 = scene_buffer[106u];
+	return q106.x;
 }
 
-fn scene_Media_Profiles_length() -> u32 {
-	let q32 = scene_buffer[32u];
-	return q32.y;
+fn scene_Caustics_Throughputs() -> u32 {
+	let q109 = scene_buffer[109u];
+	return q109.x;
 }
 
-fn scene_Media_Ramps() -> u32 {
-	let q32 = scene_buffer[32u];
-	return q32.z;
+fn scene_Caustics_Throughputs_length() -> u32 {
+	let q109 = scene_buffer[109u];
+	return q109.y;
 }
 
-fn scene_Media_Ramps_length() -> u32 {
-	let q32 = scene_buffer[32u];
-	return q32.w;
+fn scene_Caustics_Typical() -> f32 {
+	let q107 = scene_buffer[107u];
+	return bitcast<f32>(q107.x);
 }
 
-fn scene_Media_Volumes() -> u32 {
-	let q31 = scene_buffer[31u];
-	return q31.x;
+fn scene_Caustics_Unit() -> f32 {
+	let q106 = scene_buffer[106u];
+	return bitcast<f32>(q106.y);
 }
 
-fn scene_Media_Volumes_length() -> u32 {
-	let q31 = scene_buffer[31u];
-	return q31.y;
+fn scene_Caustics_Weights() -> u32 {
+	let q107 = scene_buffer[107u];
+	return q107.y;
 }
 
-fn scene_Media_Voxels() -> u32 {
-	let q33 = scene_buffer[33u];
-	return q33.z;
+fn scene_Caustics_Weights_length() -> u32 {
+	let q107 = scene_buffer[107u];
+	return q107.z;
 }
 
-fn scene_Media_Voxels_length() -> u32 {
-	let q33 = scene_buffer[33u];
-	return q33.w;
-}
-
-fn scene_Preview_Blurred() -> u32 {
-	let q83 = scene_buffer[83u];
-	return q83.w;
-}
-
-fn scene_Preview_Blurred_length() -> u32 {
-	let q84 = scene_buffer[84u];
-	return q84.x;
-}
-
-fn scene_Preview_Centred() -> u32 {
-	let q82 = scene_buffer[82u];
-	return q82.y;
-}
-
-fn scene_Preview_Cosines() -> u32 {
-	let q83 = scene_buffer[83u];
-	return q83.y;
-}
-
-fn scene_Preview_Cosines_length() -> u32 {
-	let q83 = scene_buffer[83u];
-	return q83.z;
-}
-
-fn scene_Preview_MeanSky() -> vec3<f32> {
-	let q82 = scene_buffer[82u];
-	let q83 = scene_buffer[83u];
-	return vec3<f32>(bitcast<f32>(q82.z), bitcast<f32>(q82.w), bitcast<f32>(q83.x));
-}
-
-fn scene_Preview_Octaves() -> u32 {
-	let q82 = scene_buffer[82u];
-	return q82.x;
-}
-
-fn scene_Preview_Steps() -> u32 {
-	let q81 = scene_buffer[81u];
-	return q81.w;
-}
-
-fn scene_Preview_View() -> u32 {
-	let q81 = scene_buffer[81u];
-	return q81.z;
-}
-
-fn scene_Refractors_Bodies() -> u32 {
-	let q35 = scene_buffer[35u];
-	return q35.z;
-}
-
-fn scene_Refractors_Bodies_length() -> u32 {
-	let q35 = scene_buffer[35u];
-	return q35.w;
-}
-
-fn scene_Refractors_Facets() -> u32 {
-	let q37 = scene_buffer[37u];
-	return q37.z;
-}
-
-fn scene_Refractors_Facets_length() -> u32 {
-	let q37 = scene_buffer[37u];
-	return q37.w;
-}
-
-fn scene_Refractors_Nodes() -> u32 {
-	let q37 = scene_buffer[37u];
-	return q37.x;
-}
-
-fn scene_Refractors_Nodes_length() -> u32 {
-	let q37 = scene_buffer[37u];
-	return q37.y;
-}
-
-fn scene_Refractors_Placements() -> u32 {
-	let q36 = scene_buffer[36u];
-	return q36.z;
-}
-
-fn scene_Refractors_Placements_length() -> u32 {
-	let q36 = scene_buffer[36u];
-	return q36.w;
-}
-
-fn scene_Refractors_Tanks() -> u32 {
-	let q36 = scene_buffer[36u];
-	return q36.x;
-}
-
-fn scene_Refractors_Tanks_length() -> u32 {
-	let q36 = scene_buffer[36u];
-	return q36.y;
-}
-
-fn scene_Refractors_Trees() -> u32 {
-	let q35 = scene_buffer[35u];
-	return q35.x;
-}
-
-fn scene_Refractors_Trees_length() -> u32 {
-	let q35 = scene_buffer[35u];
-	return q35.y;
-}
-
-fn scene_Shading_Albedo() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.z;
-}
-
-fn scene_Shading_Albedo_length() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.w;
-}
-
-fn scene_Shading_Bumps() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.z;
-}
-
-fn scene_Shading_Bumps_length() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.w;
-}
-
-fn scene_Shading_Facets() -> u32 {
-	let q28 = scene_buffer[28u];
-	return q28.x;
-}
-
-fn scene_Shading_Facets_length() -> u32 {
-	let q28 = scene_buffer[28u];
-	return q28.y;
-}
-
-fn scene_Shading_Frames() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.x;
-}
-
-fn scene_Shading_Frames_length() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.y;
-}
-
-fn scene_Shading_Linear() -> u32 {
-	let q28 = scene_buffer[28u];
-	return q28.z;
-}
-
-fn scene_Shading_Linear_length() -> u32 {
-	let q28 = scene_buffer[28u];
-	return q28.w;
-}
-
-fn scene_Shading_Masks() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.x;
-}
-
-fn scene_Shading_Masks_length() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.y;
-}
-
-fn scene_Shading_Materials() -> u32 {
+fn scene_Geometry_Clearances() -> u32 {
 	let q25 = scene_buffer[25u];
 	return q25.x;
 }
 
-fn scene_Shading_Materials_length() -> u32 {
+fn scene_Geometry_Clearances_length() -> u32 {
 	let q25 = scene_buffer[25u];
 	return q25.y;
 }
 
-fn scene_Shading_Texels() -> u32 {
-	let q29 = scene_buffer[29u];
-	return q29.x;
+fn scene_Geometry_Colors() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.y;
 }
 
-fn scene_Shading_Texels_length() -> u32 {
-	let q29 = scene_buffer[29u];
-	return q29.y;
+fn scene_Geometry_Colors_length() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.z;
 }
 
-fn scene_Shading_Textures() -> u32 {
+fn scene_Geometry_Distances() -> u32 {
 	let q25 = scene_buffer[25u];
 	return q25.z;
 }
 
-fn scene_Shading_Textures_length() -> u32 {
+fn scene_Geometry_Distances_length() -> u32 {
 	let q25 = scene_buffer[25u];
 	return q25.w;
 }
 
-fn scene_Spectra_Bases() -> u32 {
-	let q49 = scene_buffer[49u];
-	return q49.x;
+fn scene_Geometry_Faces() -> u32 {
+	let q19 = scene_buffer[19u];
+	return q19.w;
 }
 
-fn scene_Spectra_Bases_length() -> u32 {
-	let q49 = scene_buffer[49u];
-	return q49.y;
+fn scene_Geometry_Faces_length() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.x;
 }
 
-fn scene_Spectra_Bins() -> u32 {
-	let q48 = scene_buffer[48u];
-	return q48.y;
+fn scene_Geometry_Nodes() -> u32 {
+	let q18 = scene_buffer[18u];
+	return q18.w;
 }
 
-fn scene_Spectra_Jumps() -> u32 {
-	let q52 = scene_buffer[52u];
-	return q52.z;
+fn scene_Geometry_Nodes_length() -> u32 {
+	let q19 = scene_buffer[19u];
+	return q19.x;
 }
 
-fn scene_Spectra_Jumps_length() -> u32 {
-	let q52 = scene_buffer[52u];
-	return q52.w;
+fn scene_Geometry_Normals() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.y;
 }
 
-fn scene_Spectra_Lobes() -> u32 {
-	let q51 = scene_buffer[51u];
-	return q51.x;
+fn scene_Geometry_Normals_length() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.z;
 }
 
-fn scene_Spectra_Lobes_length() -> u32 {
-	let q51 = scene_buffer[51u];
-	return q51.y;
+fn scene_Geometry_Objects() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.y;
 }
 
-fn scene_Spectra_Media() -> u32 {
-	let q50 = scene_buffer[50u];
-	return q50.x;
+fn scene_Geometry_Objects_length() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.z;
 }
 
-fn scene_Spectra_Media_length() -> u32 {
-	let q50 = scene_buffer[50u];
-	return q50.y;
+fn scene_Geometry_Planes() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.y;
 }
 
-fn scene_Spectra_Scatterers() -> u32 {
-	let q50 = scene_buffer[50u];
-	return q50.z;
+fn scene_Geometry_Planes_length() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.z;
 }
 
-fn scene_Spectra_Scatterers_length() -> u32 {
-	let q50 = scene_buffer[50u];
-	return q50.w;
+fn scene_Geometry_Skins() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.x;
 }
 
-fn scene_Spectra_Shifts() -> u32 {
-	let q51 = scene_buffer[51u];
-	return q51.z;
+fn scene_Geometry_Skins_length() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.y;
 }
 
-fn scene_Spectra_Shifts_length() -> u32 {
-	let q51 = scene_buffer[51u];
-	return q51.w;
+fn scene_Geometry_Solids() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.w;
 }
 
-fn scene_Spectra_Sources() -> u32 {
-	let q52 = scene_buffer[52u];
-	return q52.x;
+fn scene_Geometry_Solids_length() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.x;
 }
 
-fn scene_Spectra_Sources_length() -> u32 {
-	let q52 = scene_buffer[52u];
-	return q52.y;
+fn scene_Geometry_Tangents() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.w;
 }
 
-fn scene_Spectra_Spans() -> u32 {
+fn scene_Geometry_Tangents_length() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.x;
+}
+
+fn scene_Geometry_Tile_High() -> f32 {
+	let q24 = scene_buffer[24u];
+	return bitcast<f32>(q24.y);
+}
+
+fn scene_Geometry_Tile_Low() -> f32 {
+	let q24 = scene_buffer[24u];
+	return bitcast<f32>(q24.x);
+}
+
+fn scene_Geometry_Tile_Object() -> u32 {
+	let q24 = scene_buffer[24u];
+	return q24.w;
+}
+
+fn scene_Geometry_Tile_Period() -> f32 {
+	let q23 = scene_buffer[23u];
+	return bitcast<f32>(q23.w);
+}
+
+fn scene_Geometry_Tile_Root() -> u32 {
+	let q24 = scene_buffer[24u];
+	return q24.z;
+}
+
+fn scene_Geometry_Triangles() -> u32 {
+	let q19 = scene_buffer[19u];
+	return q19.y;
+}
+
+fn scene_Geometry_Triangles_length() -> u32 {
+	let q19 = scene_buffer[19u];
+	return q19.z;
+}
+
+fn scene_Geometry_UVs() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.w;
+}
+
+fn scene_Geometry_UVs_length() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.x;
+}
+
+fn scene_Guide_FirstInMedium() -> u32 {
+	let q93 = scene_buffer[93u];
+	return q93.z;
+}
+
+fn scene_Guide_Floor() -> f32 {
+	let q93 = scene_buffer[93u];
+	return bitcast<f32>(q93.w);
+}
+
+fn scene_Guide_Foci() -> u32 {
+	let q92 = scene_buffer[92u];
+	return q92.z;
+}
+
+fn scene_Guide_Foci_length() -> u32 {
+	let q92 = scene_buffer[92u];
+	return q92.w;
+}
+
+fn scene_Guide_Levels() -> u32 {
+	let q93 = scene_buffer[93u];
+	return q93.x;
+}
+
+fn scene_Guide_Levels_length() -> u32 {
+	let q93 = scene_buffer[93u];
+	return q93.y;
+}
+
+fn scene_Guide_Nodes() -> u32 {
+	let q91 = scene_buffer[91u];
+	return q91.z;
+}
+
+fn scene_Guide_Nodes_length() -> u32 {
+	let q91 = scene_buffer[91u];
+	return q91.w;
+}
+
+fn scene_Guide_Regions() -> u32 {
+	let q92 = scene_buffer[92u];
+	return q92.x;
+}
+
+fn scene_Guide_Regions_length() -> u32 {
+	let q92 = scene_buffer[92u];
+	return q92.y;
+}
+
+fn scene_Guide_Shade_Cone() -> f32 {
+	let q94 = scene_buffer[94u];
+	return bitcast<f32>(q94.w);
+}
+
+fn scene_Guide_Shade_Direction() -> vec3<f32> {
+	let q94 = scene_buffer[94u];
+	return vec3<f32>(bitcast<f32>(q94.x), bitcast<f32>(q94.y), bitcast<f32>(q94.z));
+}
+
+fn scene_Guide_Shade_First() -> u32 {
+	let q95 = scene_buffer[95u];
+	return q95.x;
+}
+
+fn scene_Guide_Shade_First_length() -> u32 {
+	let q95 = scene_buffer[95u];
+	return q95.y;
+}
+
+fn scene_Guide_Shade_Roots() -> u32 {
+	let q95 = scene_buffer[95u];
+	return q95.z;
+}
+
+fn scene_Guide_Shade_Roots_length() -> u32 {
+	let q95 = scene_buffer[95u];
+	return q95.w;
+}
+
+fn scene_Items() -> u32 {
+	let q109 = scene_buffer[109u];
+	return q109.z;
+}
+
+fn scene_Items_length() -> u32 {
+	let q109 = scene_buffer[109u];
+	return q109.w;
+}
+
+fn scene_Job_Bake_Covers() -> u32 {
+	let q74 = scene_buffer[74u];
+	return q74.w;
+}
+
+fn scene_Job_Bake_Covers_length() -> u32 {
+	let q75 = scene_buffer[75u];
+	return q75.x;
+}
+
+fn scene_Job_Bake_Harmonics() -> u32 {
+	let q73 = scene_buffer[73u];
+	return q73.w;
+}
+
+fn scene_Job_Bake_Indirect() -> u32 {
+	let q74 = scene_buffer[74u];
+	return q74.x;
+}
+
+fn scene_Job_Bake_Patches() -> u32 {
+	let q75 = scene_buffer[75u];
+	return q75.w;
+}
+
+fn scene_Job_Bake_Patches_length() -> u32 {
+	let q76 = scene_buffer[76u];
+	return q76.x;
+}
+
+fn scene_Job_Bake_Pieces() -> u32 {
+	let q75 = scene_buffer[75u];
+	return q75.y;
+}
+
+fn scene_Job_Bake_Pieces_length() -> u32 {
+	let q75 = scene_buffer[75u];
+	return q75.z;
+}
+
+fn scene_Job_Bake_Texels() -> u32 {
+	let q74 = scene_buffer[74u];
+	return q74.y;
+}
+
+fn scene_Job_Bake_Texels_length() -> u32 {
+	let q74 = scene_buffer[74u];
+	return q74.z;
+}
+
+fn scene_Job_Camera_BoxFilter() -> u32 {
+	let q64 = scene_buffer[64u];
+	return q64.x;
+}
+
+fn scene_Job_Camera_Corner_X() -> f32 {
+	let q59 = scene_buffer[59u];
+	return bitcast<f32>(q59.y);
+}
+
+fn scene_Job_Camera_Corner_Y() -> f32 {
+	let q59 = scene_buffer[59u];
+	return bitcast<f32>(q59.z);
+}
+
+fn scene_Job_Camera_Far() -> f32 {
+	let q61 = scene_buffer[61u];
+	return bitcast<f32>(q61.x);
+}
+
+fn scene_Job_Camera_Focus() -> f32 {
+	let q60 = scene_buffer[60u];
+	return bitcast<f32>(q60.z);
+}
+
+fn scene_Job_Camera_Forward() -> vec3<f32> {
+	let q57 = scene_buffer[57u];
+	return vec3<f32>(bitcast<f32>(q57.x), bitcast<f32>(q57.y), bitcast<f32>(q57.z));
+}
+
+fn scene_Job_Camera_Height() -> u32 {
+	let q58 = scene_buffer[58u];
+	return q58.y;
+}
+
+fn scene_Job_Camera_Inside() -> array<u32, 4> {
+	let q64 = scene_buffer[64u];
+	let q65 = scene_buffer[65u];
+	return array<u32, 4>(q64.y, q64.z, q64.w, q65.x);
+}
+
+fn scene_Job_Camera_Inside_0() -> u32 {
+	let q64 = scene_buffer[64u];
+	return q64.y;
+}
+
+fn scene_Job_Camera_Inside_1() -> u32 {
+	let q64 = scene_buffer[64u];
+	return q64.z;
+}
+
+fn scene_Job_Camera_Inside_2() -> u32 {
+	let q64 = scene_buffer[64u];
+	return q64.w;
+}
+
+fn scene_Job_Camera_Inside_3() -> u32 {
+	let q65 = scene_buffer[65u];
+	return q65.x;
+}
+
+fn scene_Job_Camera_Left() -> u32 {
+	let q58 = scene_buffer[58u];
+	return q58.z;
+}
+
+fn scene_Job_Camera_LensRadius() -> f32 {
+	let q60 = scene_buffer[60u];
+	return bitcast<f32>(q60.y);
+}
+
+fn scene_Job_Camera_Lens_Reach() -> f32 {
+	let q61 = scene_buffer[61u];
+	return bitcast<f32>(q61.y);
+}
+
+fn scene_Job_Camera_Margin() -> u32 {
+	let q59 = scene_buffer[59u];
+	return q59.x;
+}
+
+fn scene_Job_Camera_Near() -> f32 {
+	let q60 = scene_buffer[60u];
+	return bitcast<f32>(q60.w);
+}
+
+fn scene_Job_Camera_Position() -> vec3<f32> {
+	let q54 = scene_buffer[54u];
+	let q55 = scene_buffer[55u];
+	return vec3<f32>(bitcast<f32>(q54.w), bitcast<f32>(q55.x), bitcast<f32>(q55.y));
+}
+
+fn scene_Job_Camera_Projection() -> u32 {
+	let q57 = scene_buffer[57u];
+	return q57.w;
+}
+
+fn scene_Job_Camera_Right() -> vec3<f32> {
+	let q55 = scene_buffer[55u];
+	let q56 = scene_buffer[56u];
+	return vec3<f32>(bitcast<f32>(q55.z), bitcast<f32>(q55.w), bitcast<f32>(q56.x));
+}
+
+fn scene_Job_Camera_Step_X() -> f32 {
+	let q59 = scene_buffer[59u];
+	return bitcast<f32>(q59.w);
+}
+
+fn scene_Job_Camera_Step_Y() -> f32 {
+	let q60 = scene_buffer[60u];
+	return bitcast<f32>(q60.x);
+}
+
+fn scene_Job_Camera_Top() -> u32 {
+	let q58 = scene_buffer[58u];
+	return q58.w;
+}
+
+fn scene_Job_Camera_Up() -> vec3<f32> {
+	let q56 = scene_buffer[56u];
+	return vec3<f32>(bitcast<f32>(q56.y), bitcast<f32>(q56.z), bitcast<f32>(q56.w));
+}
+
+fn scene_Job_Camera_Width() -> u32 {
+	let q58 = scene_buffer[58u];
+	return q58.x;
+}
+
+fn scene_Job_Channels() -> u32 {
+	let q54 = scene_buffer[54u];
+	return q54.z;
+}
+
+fn scene_Job_Clock_Channel() -> u32 {
+	let q79 = scene_buffer[79u];
+	return q79.x;
+}
+
+fn scene_Job_Clock_End() -> f32 {
+	let q77 = scene_buffer[77u];
+	return bitcast<f32>(q77.y);
+}
+
+fn scene_Job_Clock_Gate() -> table_Bins {
+	let q79 = scene_buffer[79u];
+	return table_Bins(bitcast<f32>(q79.y), bitcast<f32>(q79.z), q79.w);
+}
+
+fn scene_Job_Clock_Gate_Count() -> u32 {
+	let q79 = scene_buffer[79u];
+	return q79.w;
+}
+
+fn scene_Job_Clock_High() -> vec3<f32> {
+	let q78 = scene_buffer[78u];
+	return vec3<f32>(bitcast<f32>(q78.y), bitcast<f32>(q78.z), bitcast<f32>(q78.w));
+}
+
+fn scene_Job_Clock_Low() -> vec3<f32> {
+	let q77 = scene_buffer[77u];
+	let q78 = scene_buffer[78u];
+	return vec3<f32>(bitcast<f32>(q77.z), bitcast<f32>(q77.w), bitcast<f32>(q78.x));
+}
+
+fn scene_Job_Clock_Origin() -> vec3<f32> {
+	let q76 = scene_buffer[76u];
+	return vec3<f32>(bitcast<f32>(q76.y), bitcast<f32>(q76.z), bitcast<f32>(q76.w));
+}
+
+fn scene_Job_Clock_Start() -> f32 {
+	let q77 = scene_buffer[77u];
+	return bitcast<f32>(q77.x);
+}
+
+fn scene_Job_Disabled() -> u32 {
+	let q67 = scene_buffer[67u];
+	return q67.w;
+}
+
+fn scene_Job_Heterogeneous() -> u32 {
+	let q68 = scene_buffer[68u];
+	return q68.y;
+}
+
+fn scene_Job_Importance() -> u32 {
+	let q66 = scene_buffer[66u];
+	return q66.z;
+}
+
+fn scene_Job_Importance_length() -> u32 {
+	let q66 = scene_buffer[66u];
+	return q66.w;
+}
+
+fn scene_Job_Inscatter() -> u32 {
+	let q67 = scene_buffer[67u];
+	return q67.x;
+}
+
+fn scene_Job_Lamps_Forward() -> f32 {
+	let q68 = scene_buffer[68u];
+	return bitcast<f32>(q68.z);
+}
+
+fn scene_Job_Lamps_Reach() -> f32 {
+	let q68 = scene_buffer[68u];
+	return bitcast<f32>(q68.w);
+}
+
+fn scene_Job_Layers_Catcher() -> u32 {
+	let q73 = scene_buffer[73u];
+	return q73.z;
+}
+
+fn scene_Job_Layers_Components() -> u32 {
+	let q73 = scene_buffer[73u];
+	return q73.y;
+}
+
+fn scene_Job_Layers_GroupCount() -> u32 {
+	let q73 = scene_buffer[73u];
+	return q73.x;
+}
+
+fn scene_Job_Layers_Groups() -> u32 {
+	let q72 = scene_buffer[72u];
+	return q72.w;
+}
+
+fn scene_Job_Matte() -> u32 {
+	let q69 = scene_buffer[69u];
+	return q69.z;
+}
+
+fn scene_Job_MaxBounces() -> u32 {
+	let q65 = scene_buffer[65u];
+	return q65.w;
+}
+
+fn scene_Job_MaxScatters() -> u32 {
+	let q66 = scene_buffer[66u];
+	return q66.x;
+}
+
+fn scene_Job_Muted() -> u32 {
+	let q68 = scene_buffer[68u];
+	return q68.x;
+}
+
+fn scene_Job_Observer_Bands() -> u32 {
+	let q82 = scene_buffer[82u];
+	return q82.x;
+}
+
+fn scene_Job_Observer_Bands_length() -> u32 {
+	let q82 = scene_buffer[82u];
+	return q82.y;
+}
+
+fn scene_Job_Observer_Bins() -> u32 {
+	let q80 = scene_buffer[80u];
+	return q80.x;
+}
+
+fn scene_Job_Observer_Bins_length() -> u32 {
+	let q80 = scene_buffer[80u];
+	return q80.y;
+}
+
+fn scene_Job_Observer_Channel() -> u32 {
+	let q81 = scene_buffer[81u];
+	return q81.y;
+}
+
+fn scene_Job_Observer_Parts() -> u32 {
+	let q81 = scene_buffer[81u];
+	return q81.z;
+}
+
+fn scene_Job_Observer_Stride() -> u32 {
+	let q81 = scene_buffer[81u];
+	return q81.w;
+}
+
+fn scene_Job_Observer_Tickets() -> u32 {
+	let q81 = scene_buffer[81u];
+	return q81.x;
+}
+
+fn scene_Job_Observer_Triples() -> u32 {
+	let q80 = scene_buffer[80u];
+	return q80.z;
+}
+
+fn scene_Job_Observer_Triples_length() -> u32 {
+	let q80 = scene_buffer[80u];
+	return q80.w;
+}
+
+fn scene_Job_Roles_Glow() -> u32 {
+	let q72 = scene_buffer[72u];
+	return q72.z;
+}
+
+fn scene_Job_Roles_Lights() -> u32 {
+	let q70 = scene_buffer[70u];
+	return q70.w;
+}
+
+fn scene_Job_Roles_Lights_length() -> u32 {
+	let q71 = scene_buffer[71u];
+	return q71.x;
+}
+
+fn scene_Job_Roles_Media() -> u32 {
+	let q71 = scene_buffer[71u];
+	return q71.w;
+}
+
+fn scene_Job_Roles_Media_length() -> u32 {
+	let q72 = scene_buffer[72u];
+	return q72.x;
+}
+
+fn scene_Job_Roles_Objects() -> u32 {
+	let q69 = scene_buffer[69u];
+	return q69.w;
+}
+
+fn scene_Job_Roles_Objects_length() -> u32 {
+	let q70 = scene_buffer[70u];
+	return q70.x;
+}
+
+fn scene_Job_Roles_Sky() -> u32 {
+	let q72 = scene_buffer[72u];
+	return q72.y;
+}
+
+fn scene_Job_Roles_Solids() -> u32 {
+	let q70 = scene_buffer[70u];
+	return q70.y;
+}
+
+fn scene_Job_Roles_Solids_length() -> u32 {
+	let q70 = scene_buffer[70u];
+	return q70.z;
+}
+
+fn scene_Job_Roles_Volumes() -> u32 {
+	let q71 = scene_buffer[71u];
+	return q71.y;
+}
+
+fn scene_Job_Roles_Volumes_length() -> u32 {
+	let q71 = scene_buffer[71u];
+	return q71.z;
+}
+
+fn scene_Job_Roulette() -> f32 {
+	let q66 = scene_buffer[66u];
+	return bitcast<f32>(q66.y);
+}
+
+fn scene_Job_Sea_Alpha() -> f32 {
+	let q82 = scene_buffer[82u];
+	return bitcast<f32>(q82.w);
+}
+
+fn scene_Job_Sea_Index() -> u32 {
+	let q82 = scene_buffer[82u];
+	return q82.z;
+}
+
+fn scene_Job_Sensors() -> u32 {
+	let q65 = scene_buffer[65u];
+	return q65.y;
+}
+
+fn scene_Job_Sensors_length() -> u32 {
+	let q65 = scene_buffer[65u];
+	return q65.z;
+}
+
+fn scene_Job_Shapes() -> u32 {
+	let q69 = scene_buffer[69u];
+	return q69.x;
+}
+
+fn scene_Job_Shapes_length() -> u32 {
+	let q69 = scene_buffer[69u];
+	return q69.y;
+}
+
+fn scene_Job_Shares() -> u32 {
+	let q67 = scene_buffer[67u];
+	return q67.y;
+}
+
+fn scene_Job_Split() -> u32 {
+	let q67 = scene_buffer[67u];
+	return q67.z;
+}
+
+fn scene_Lens_Denominator_0() -> f32 {
+	let q62 = scene_buffer[62u];
+	return bitcast<f32>(q62.w);
+}
+
+fn scene_Lens_Denominator_1() -> f32 {
+	let q63 = scene_buffer[63u];
+	return bitcast<f32>(q63.x);
+}
+
+fn scene_Lens_Denominator_2() -> f32 {
+	let q63 = scene_buffer[63u];
+	return bitcast<f32>(q63.y);
+}
+
+fn scene_Lens_Distorts() -> u32 {
+	let q61 = scene_buffer[61u];
+	return q61.z;
+}
+
+fn scene_Lens_Numerator_0() -> f32 {
+	let q61 = scene_buffer[61u];
+	return bitcast<f32>(q61.w);
+}
+
+fn scene_Lens_Numerator_1() -> f32 {
+	let q62 = scene_buffer[62u];
+	return bitcast<f32>(q62.x);
+}
+
+fn scene_Lens_Numerator_2() -> f32 {
+	let q62 = scene_buffer[62u];
+	return bitcast<f32>(q62.y);
+}
+
+fn scene_Lens_Numerator_3() -> f32 {
+	let q62 = scene_buffer[62u];
+	return bitcast<f32>(q62.z);
+}
+
+fn scene_Lens_Reach() -> f32 {
+	let q61 = scene_buffer[61u];
+	return bitcast<f32>(q61.y);
+}
+
+fn scene_Lens_Tangential_X() -> f32 {
+	let q63 = scene_buffer[63u];
+	return bitcast<f32>(q63.z);
+}
+
+fn scene_Lens_Tangential_Y() -> f32 {
+	let q63 = scene_buffer[63u];
+	return bitcast<f32>(q63.w);
+}
+
+fn scene_Lights_BVH() -> u32 {
+	let q40 = scene_buffer[40u];
+	return q40.x;
+}
+
+fn scene_Lights_BVH_length() -> u32 {
+	let q40 = scene_buffer[40u];
+	return q40.y;
+}
+
+fn scene_Lights_Distant() -> u32 {
+	let q42 = scene_buffer[42u];
+	return q42.x;
+}
+
+fn scene_Lights_List() -> u32 {
+	let q39 = scene_buffer[39u];
+	return q39.z;
+}
+
+fn scene_Lights_List_length() -> u32 {
+	let q39 = scene_buffer[39u];
+	return q39.w;
+}
+
+fn scene_Lights_Profiles() -> u32 {
+	let q41 = scene_buffer[41u];
+	return q41.x;
+}
+
+fn scene_Lights_Profiles_length() -> u32 {
+	let q41 = scene_buffer[41u];
+	return q41.y;
+}
+
+fn scene_Lights_Sky_Background() -> vec3<f32> {
+	let q46 = scene_buffer[46u];
+	return vec3<f32>(bitcast<f32>(q46.x), bitcast<f32>(q46.y), bitcast<f32>(q46.z));
+}
+
+fn scene_Lights_Sky_BackgroundBasis() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.y;
+}
+
+fn scene_Lights_Sky_Basis() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.x;
+}
+
+fn scene_Lights_Sky_CDFs() -> u32 {
 	let q48 = scene_buffer[48u];
 	return q48.z;
 }
 
-fn scene_Spectra_Spans_length() -> u32 {
+fn scene_Lights_Sky_CDFs_length() -> u32 {
 	let q48 = scene_buffer[48u];
 	return q48.w;
 }
 
-fn scene_Spectra_Values() -> u32 {
+fn scene_Lights_Sky_Columns() -> u32 {
 	let q49 = scene_buffer[49u];
-	return q49.z;
+	return q49.x;
 }
 
-fn scene_Spectra_Values_length() -> u32 {
+fn scene_Lights_Sky_HasBackground() -> u32 {
+	let q46 = scene_buffer[46u];
+	return q46.w;
+}
+
+fn scene_Lights_Sky_Height() -> u32 {
+	let q48 = scene_buffer[48u];
+	return q48.y;
+}
+
+fn scene_Lights_Sky_PMF() -> f32 {
+	let q49 = scene_buffer[49u];
+	return bitcast<f32>(q49.z);
+}
+
+fn scene_Lights_Sky_Radiance() -> vec3<f32> {
+	let q42 = scene_buffer[42u];
+	return vec3<f32>(bitcast<f32>(q42.y), bitcast<f32>(q42.z), bitcast<f32>(q42.w));
+}
+
+fn scene_Lights_Sky_Rows() -> u32 {
+	let q49 = scene_buffer[49u];
+	return q49.y;
+}
+
+fn scene_Lights_Sky_Texels() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.z;
+}
+
+fn scene_Lights_Sky_Texels_length() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.w;
+}
+
+fn scene_Lights_Sky_Width() -> u32 {
+	let q48 = scene_buffer[48u];
+	return q48.x;
+}
+
+fn scene_Lights_TriangleCDFs() -> u32 {
+	let q40 = scene_buffer[40u];
+	return q40.z;
+}
+
+fn scene_Lights_TriangleCDFs_length() -> u32 {
+	let q40 = scene_buffer[40u];
+	return q40.w;
+}
+
+fn scene_Lights_Warps() -> u32 {
+	let q41 = scene_buffer[41u];
+	return q41.z;
+}
+
+fn scene_Lights_Warps_length() -> u32 {
+	let q41 = scene_buffer[41u];
+	return q41.w;
+}
+
+fn scene_Media_Blocks() -> u32 {
+	let q34 = scene_buffer[34u];
+	return q34.z;
+}
+
+fn scene_Media_Blocks_length() -> u32 {
+	let q34 = scene_buffer[34u];
+	return q34.w;
+}
+
+fn scene_Media_Branches() -> u32 {
+	let q33 = scene_buffer[33u];
+	return q33.x;
+}
+
+fn scene_Media_Branches_length() -> u32 {
+	let q33 = scene_buffer[33u];
+	return q33.y;
+}
+
+fn scene_Media_Cells() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.z;
+}
+
+fn scene_Media_Cells_length() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.w;
+}
+
+fn scene_Media_EmissiveCells() -> u32 {
+	let q36 = scene_buffer[36u];
+	return q36.x;
+}
+
+fn scene_Media_EmissiveCells_length() -> u32 {
+	let q36 = scene_buffer[36u];
+	return q36.y;
+}
+
+fn scene_Media_Knots() -> u32 {
+	let q32 = scene_buffer[32u];
+	return q32.x;
+}
+
+fn scene_Media_Knots_length() -> u32 {
+	let q32 = scene_buffer[32u];
+	return q32.y;
+}
+
+fn scene_Media_List() -> u32 {
+	let q31 = scene_buffer[31u];
+	return q31.x;
+}
+
+fn scene_Media_List_length() -> u32 {
+	let q31 = scene_buffer[31u];
+	return q31.y;
+}
+
+fn scene_Media_Lobes() -> u32 {
+	let q31 = scene_buffer[31u];
+	return q31.z;
+}
+
+fn scene_Media_Lobes_length() -> u32 {
+	let q31 = scene_buffer[31u];
+	return q31.w;
+}
+
+fn scene_Media_Profiles() -> u32 {
+	let q33 = scene_buffer[33u];
+	return q33.z;
+}
+
+fn scene_Media_Profiles_length() -> u32 {
+	let q33 = scene_buffer[33u];
+	return q33.w;
+}
+
+fn scene_Media_Ramps() -> u32 {
+	let q34 = scene_buffer[34u];
+	return q34.x;
+}
+
+fn scene_Media_Ramps_length() -> u32 {
+	let q34 = scene_buffer[34u];
+	return q34.y;
+}
+
+fn scene_Media_Volumes() -> u32 {
+	let q32 = scene_buffer[32u];
+	return q32.z;
+}
+
+fn scene_Media_Volumes_length() -> u32 {
+	let q32 = scene_buffer[32u];
+	return q32.w;
+}
+
+fn scene_Media_Voxels() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.x;
+}
+
+fn scene_Media_Voxels_length() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.y;
+}
+
+fn scene_Preview_Blurred() -> u32 {
+	let q85 = scene_buffer[85u];
+	return q85.y;
+}
+
+fn scene_Preview_Blurred_length() -> u32 {
+	let q85 = scene_buffer[85u];
+	return q85.z;
+}
+
+fn scene_Preview_Centred() -> u32 {
+	let q83 = scene_buffer[83u];
+	return q83.w;
+}
+
+fn scene_Preview_Cosines() -> u32 {
+	let q84 = scene_buffer[84u];
+	return q84.w;
+}
+
+fn scene_Preview_Cosines_length() -> u32 {
+	let q85 = scene_buffer[85u];
+	return q85.x;
+}
+
+fn scene_Preview_MeanSky() -> vec3<f32> {
+	let q84 = scene_buffer[84u];
+	return vec3<f32>(bitcast<f32>(q84.x), bitcast<f32>(q84.y), bitcast<f32>(q84.z));
+}
+
+fn scene_Preview_Octaves() -> u32 {
+	let q83 = scene_buffer[83u];
+	return q83.z;
+}
+
+fn scene_Preview_Steps() -> u32 {
+	let q83 = scene_buffer[83u];
+	return q83.y;
+}
+
+fn scene_Preview_View() -> u32 {
+	let q83 = scene_buffer[83u];
+	return q83.x;
+}
+
+fn scene_Rates_Classes() -> u32 {
+	let q96 = scene_buffer[96u];
+	return q96.x;
+}
+
+fn scene_Rates_Classes_length() -> u32 {
+	let q96 = scene_buffer[96u];
+	return q96.y;
+}
+
+fn scene_Rates_Sun_Cells() -> u32 {
+	let q99 = scene_buffer[99u];
+	return q99.z;
+}
+
+fn scene_Rates_Sun_CellsPerMetre() -> f32 {
+	let q98 = scene_buffer[98u];
+	return bitcast<f32>(q98.y);
+}
+
+fn scene_Rates_Sun_Cells_length() -> u32 {
+	let q99 = scene_buffer[99u];
+	return q99.w;
+}
+
+fn scene_Rates_Sun_Cosines() -> u32 {
+	let q100 = scene_buffer[100u];
+	return q100.z;
+}
+
+fn scene_Rates_Sun_Cosines_length() -> u32 {
+	let q100 = scene_buffer[100u];
+	return q100.w;
+}
+
+fn scene_Rates_Sun_High() -> vec3<f32> {
+	let q97 = scene_buffer[97u];
+	let q98 = scene_buffer[98u];
+	return vec3<f32>(bitcast<f32>(q97.z), bitcast<f32>(q97.w), bitcast<f32>(q98.x));
+}
+
+fn scene_Rates_Sun_Light() -> u32 {
+	let q96 = scene_buffer[96u];
+	return q96.z;
+}
+
+fn scene_Rates_Sun_Low() -> vec3<f32> {
+	let q96 = scene_buffer[96u];
+	let q97 = scene_buffer[97u];
+	return vec3<f32>(bitcast<f32>(q96.w), bitcast<f32>(q97.x), bitcast<f32>(q97.y));
+}
+
+fn scene_Rates_Sun_TapsPerMetre() -> f32 {
+	let q98 = scene_buffer[98u];
+	return bitcast<f32>(q98.z);
+}
+
+fn scene_Rates_Sun_Toward() -> u32 {
+	let q100 = scene_buffer[100u];
+	return q100.x;
+}
+
+fn scene_Rates_Sun_Toward_length() -> u32 {
+	let q100 = scene_buffer[100u];
+	return q100.y;
+}
+
+fn scene_Refractors_Bodies() -> u32 {
+	let q37 = scene_buffer[37u];
+	return q37.x;
+}
+
+fn scene_Refractors_Bodies_length() -> u32 {
+	let q37 = scene_buffer[37u];
+	return q37.y;
+}
+
+fn scene_Refractors_Facets() -> u32 {
+	let q39 = scene_buffer[39u];
+	return q39.x;
+}
+
+fn scene_Refractors_Facets_length() -> u32 {
+	let q39 = scene_buffer[39u];
+	return q39.y;
+}
+
+fn scene_Refractors_Nodes() -> u32 {
+	let q38 = scene_buffer[38u];
+	return q38.z;
+}
+
+fn scene_Refractors_Nodes_length() -> u32 {
+	let q38 = scene_buffer[38u];
+	return q38.w;
+}
+
+fn scene_Refractors_Placements() -> u32 {
+	let q38 = scene_buffer[38u];
+	return q38.x;
+}
+
+fn scene_Refractors_Placements_length() -> u32 {
+	let q38 = scene_buffer[38u];
+	return q38.y;
+}
+
+fn scene_Refractors_Tanks() -> u32 {
+	let q37 = scene_buffer[37u];
+	return q37.z;
+}
+
+fn scene_Refractors_Tanks_length() -> u32 {
+	let q37 = scene_buffer[37u];
+	return q37.w;
+}
+
+fn scene_Refractors_Trees() -> u32 {
+	let q36 = scene_buffer[36u];
+	return q36.z;
+}
+
+fn scene_Refractors_Trees_length() -> u32 {
+	let q36 = scene_buffer[36u];
+	return q36.w;
+}
+
+fn scene_Shading_Albedo() -> u32 {
+	let q29 = scene_buffer[29u];
+	return q29.x;
+}
+
+fn scene_Shading_Albedo_length() -> u32 {
+	let q29 = scene_buffer[29u];
+	return q29.y;
+}
+
+fn scene_Shading_Bumps() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.x;
+}
+
+fn scene_Shading_Bumps_length() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.y;
+}
+
+fn scene_Shading_Facets() -> u32 {
+	let q29 = scene_buffer[29u];
+	return q29.z;
+}
+
+fn scene_Shading_Facets_length() -> u32 {
+	let q29 = scene_buffer[29u];
+	return q29.w;
+}
+
+fn scene_Shading_Frames() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.z;
+}
+
+fn scene_Shading_Frames_length() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.w;
+}
+
+fn scene_Shading_Linear() -> u32 {
+	let q30 = scene_buffer[30u];
+	return q30.x;
+}
+
+fn scene_Shading_Linear_length() -> u32 {
+	let q30 = scene_buffer[30u];
+	return q30.y;
+}
+
+fn scene_Shading_Masks() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.z;
+}
+
+fn scene_Shading_Masks_length() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.w;
+}
+
+fn scene_Shading_Materials() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.z;
+}
+
+fn scene_Shading_Materials_length() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.w;
+}
+
+fn scene_Shading_Texels() -> u32 {
+	let q30 = scene_buffer[30u];
+	return q30.z;
+}
+
+fn scene_Shading_Texels_length() -> u32 {
+	let q30 = scene_buffer[30u];
+	return q30.w;
+}
+
+fn scene_Shading_Textures() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.x;
+}
+
+fn scene_Shading_Textures_length() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.y;
+}
+
+fn scene_Spectra_Bases() -> u32 {
+	let q50 = scene_buffer[50u];
+	return q50.z;
+}
+
+fn scene_Spectra_Bases_length() -> u32 {
+	let q50 = scene_buffer[50u];
+	return q50.w;
+}
+
+fn scene_Spectra_Bins() -> u32 {
 	let q49 = scene_buffer[49u];
 	return q49.w;
 }
 
+fn scene_Spectra_Jumps() -> u32 {
+	let q54 = scene_buffer[54u];
+	return q54.x;
+}
+
+fn scene_Spectra_Jumps_length() -> u32 {
+	let q54 = scene_buffer[54u];
+	return q54.y;
+}
+
+fn scene_Spectra_Lobes() -> u32 {
+	let q52 = scene_buffer[52u];
+	return q52.z;
+}
+
+fn scene_Spectra_Lobes_length() -> u32 {
+	let q52 = scene_buffer[52u];
+	return q52.w;
+}
+
+fn scene_Spectra_Media() -> u32 {
+	let q51 = scene_buffer[51u];
+	return q51.z;
+}
+
+fn scene_Spectra_Media_length() -> u32 {
+	let q51 = scene_buffer[51u];
+	return q51.w;
+}
+
+fn scene_Spectra_Scatterers() -> u32 {
+	let q52 = scene_buffer[52u];
+	return q52.x;
+}
+
+fn scene_Spectra_Scatterers_length() -> u32 {
+	let q52 = scene_buffer[52u];
+	return q52.y;
+}
+
+fn scene_Spectra_Shifts() -> u32 {
+	let q53 = scene_buffer[53u];
+	return q53.x;
+}
+
+fn scene_Spectra_Shifts_length() -> u32 {
+	let q53 = scene_buffer[53u];
+	return q53.y;
+}
+
+fn scene_Spectra_Sources() -> u32 {
+	let q53 = scene_buffer[53u];
+	return q53.z;
+}
+
+fn scene_Spectra_Sources_length() -> u32 {
+	let q53 = scene_buffer[53u];
+	return q53.w;
+}
+
+fn scene_Spectra_Spans() -> u32 {
+	let q50 = scene_buffer[50u];
+	return q50.x;
+}
+
+fn scene_Spectra_Spans_length() -> u32 {
+	let q50 = scene_buffer[50u];
+	return q50.y;
+}
+
+fn scene_Spectra_Values() -> u32 {
+	let q51 = scene_buffer[51u];
+	return q51.x;
+}
+
+fn scene_Spectra_Values_length() -> u32 {
+	let q51 = scene_buffer[51u];
+	return q51.y;
+}
+
+fn scene_SunGrid_CellsPerMetre() -> f32 {
+	let q98 = scene_buffer[98u];
+	return bitcast<f32>(q98.y);
+}
+
+fn scene_SunGrid_High_X() -> f32 {
+	let q97 = scene_buffer[97u];
+	return bitcast<f32>(q97.z);
+}
+
+fn scene_SunGrid_High_Y() -> f32 {
+	let q97 = scene_buffer[97u];
+	return bitcast<f32>(q97.w);
+}
+
+fn scene_SunGrid_High_Z() -> f32 {
+	let q98 = scene_buffer[98u];
+	return bitcast<f32>(q98.x);
+}
+
+fn scene_SunGrid_Low() -> vec3<f32> {
+	let q96 = scene_buffer[96u];
+	let q97 = scene_buffer[97u];
+	return vec3<f32>(bitcast<f32>(q96.w), bitcast<f32>(q97.x), bitcast<f32>(q97.y));
+}
+
+fn scene_SunGrid_Low_X() -> f32 {
+	let q96 = scene_buffer[96u];
+	return bitcast<f32>(q96.w);
+}
+
+fn scene_SunGrid_Low_Y() -> f32 {
+	let q97 = scene_buffer[97u];
+	return bitcast<f32>(q97.x);
+}
+
+fn scene_SunGrid_Low_Z() -> f32 {
+	let q97 = scene_buffer[97u];
+	return bitcast<f32>(q97.y);
+}
+
+fn scene_SunGrid_X() -> u32 {
+	let q98 = scene_buffer[98u];
+	return q98.w;
+}
+
+fn scene_SunGrid_Y() -> u32 {
+	let q99 = scene_buffer[99u];
+	return q99.x;
+}
+
+fn scene_SunGrid_Z() -> u32 {
+	let q99 = scene_buffer[99u];
+	return q99.y;
+}
+
 fn scene_Tallies_Absorptions() -> u32 {
-	let q89 = scene_buffer[89u];
-	return q89.z;
+	let q91 = scene_buffer[91u];
+	return q91.x;
 }
 
 fn scene_Tallies_Absorptions_length() -> u32 {
-	let q89 = scene_buffer[89u];
-	return q89.w;
+	let q91 = scene_buffer[91u];
+	return q91.y;
 }
 
 fn scene_Tallies_Aims() -> u32 {
-	let q87 = scene_buffer[87u];
-	return q87.y;
-}
-
-fn scene_Tallies_Aims_length() -> u32 {
-	let q87 = scene_buffer[87u];
-	return q87.z;
-}
-
-fn scene_Tallies_Band() -> u32 {
-	let q89 = scene_buffer[89u];
-	return q89.y;
-}
-
-fn scene_Tallies_High() -> vec3<f32> {
-	let q85 = scene_buffer[85u];
-	let q86 = scene_buffer[86u];
-	return vec3<f32>(bitcast<f32>(q85.z), bitcast<f32>(q85.w), bitcast<f32>(q86.x));
-}
-
-fn scene_Tallies_List() -> u32 {
-	let q84 = scene_buffer[84u];
-	return q84.y;
-}
-
-fn scene_Tallies_List_length() -> u32 {
-	let q84 = scene_buffer[84u];
-	return q84.z;
-}
-
-fn scene_Tallies_Low() -> vec3<f32> {
-	let q84 = scene_buffer[84u];
-	let q85 = scene_buffer[85u];
-	return vec3<f32>(bitcast<f32>(q84.w), bitcast<f32>(q85.x), bitcast<f32>(q85.y));
-}
-
-fn scene_Tallies_Media() -> u32 {
-	let q87 = scene_buffer[87u];
-	return q87.w;
-}
-
-fn scene_Tallies_Media_length() -> u32 {
-	let q88 = scene_buffer[88u];
-	return q88.x;
-}
-
-fn scene_Tallies_Objects() -> u32 {
-	let q88 = scene_buffer[88u];
-	return q88.y;
-}
-
-fn scene_Tallies_Objects_length() -> u32 {
-	let q88 = scene_buffer[88u];
-	return q88.z;
-}
-
-fn scene_Tallies_Rooms() -> u32 {
 	let q88 = scene_buffer[88u];
 	return q88.w;
 }
 
-fn scene_Tallies_Rooms_length() -> u32 {
+fn scene_Tallies_Aims_length() -> u32 {
 	let q89 = scene_buffer[89u];
 	return q89.x;
 }
 
-fn scene_Tallies_SourceCDFs() -> u32 {
+fn scene_Tallies_Band() -> u32 {
+	let q90 = scene_buffer[90u];
+	return q90.w;
+}
+
+fn scene_Tallies_High() -> vec3<f32> {
+	let q87 = scene_buffer[87u];
+	return vec3<f32>(bitcast<f32>(q87.x), bitcast<f32>(q87.y), bitcast<f32>(q87.z));
+}
+
+fn scene_Tallies_List() -> u32 {
+	let q85 = scene_buffer[85u];
+	return q85.w;
+}
+
+fn scene_Tallies_List_length() -> u32 {
 	let q86 = scene_buffer[86u];
-	return q86.w;
+	return q86.x;
+}
+
+fn scene_Tallies_Low() -> vec3<f32> {
+	let q86 = scene_buffer[86u];
+	return vec3<f32>(bitcast<f32>(q86.y), bitcast<f32>(q86.z), bitcast<f32>(q86.w));
+}
+
+fn scene_Tallies_Media() -> u32 {
+	let q89 = scene_buffer[89u];
+	return q89.y;
+}
+
+fn scene_Tallies_Media_length() -> u32 {
+	let q89 = scene_buffer[89u];
+	return q89.z;
+}
+
+fn scene_Tallies_Objects() -> u32 {
+	let q89 = scene_buffer[89u];
+	return q89.w;
+}
+
+fn scene_Tallies_Objects_length() -> u32 {
+	let q90 = scene_buffer[90u];
+	return q90.x;
+}
+
+fn scene_Tallies_Rooms() -> u32 {
+	let q90 = scene_buffer[90u];
+	return q90.y;
+}
+
+fn scene_Tallies_Rooms_length() -> u32 {
+	let q90 = scene_buffer[90u];
+	return q90.z;
+}
+
+fn scene_Tallies_SourceCDFs() -> u32 {
+	let q88 = scene_buffer[88u];
+	return q88.y;
 }
 
 fn scene_Tallies_SourceCDFs_length() -> u32 {
-	let q87 = scene_buffer[87u];
-	return q87.x;
+	let q88 = scene_buffer[88u];
+	return q88.z;
 }
 
 fn scene_Tallies_Sources() -> u32 {
-	let q86 = scene_buffer[86u];
-	return q86.y;
+	let q87 = scene_buffer[87u];
+	return q87.w;
 }
 
 fn scene_Tallies_Sources_length() -> u32 {
-	let q86 = scene_buffer[86u];
-	return q86.z;
+	let q88 = scene_buffer[88u];
+	return q88.x;
 }
 
 fn schedule_Assign(item: u32) {
@@ -30212,17 +32603,25 @@ fn schedule_Fused(p: ptr<function, integrator_Path>, counters: ptr<function, tab
 		(*p).Walk.Stage = call_result_5;
 	}
 	workgroupBarrier();
-	if (*p).Walk.Stage == integrator_StageFreeFlight {
-		let call_result_6 = integrator_FreeFlight(p);
+	if feature_SunGrid && ((*p).Walk.Stage == integrator_StageMarch) {
+		let call_result_6 = integrator_March(p);
 		(*p).Walk.Stage = call_result_6;
 	}
-	if (*p).Walk.Stage == integrator_StageShadeSurface {
-		let call_result_7 = integrator_ShadeSurface(p, counters);
+	if (*p).Walk.Stage == integrator_StageFreeFlight {
+		let call_result_7 = integrator_FreeFlight(p);
 		(*p).Walk.Stage = call_result_7;
 	}
-	if (*p).Walk.Stage == integrator_StageHitEmitter {
-		let call_result_8 = integrator_HitEmitter(p);
+	if feature_RandomWalks && ((*p).Walk.Stage == integrator_StageRandomWalk) {
+		let call_result_8 = integrator_RandomWalk(p);
 		(*p).Walk.Stage = call_result_8;
+	}
+	if (*p).Walk.Stage == integrator_StageShadeSurface {
+		let call_result_9 = integrator_ShadeSurface(p, counters);
+		(*p).Walk.Stage = call_result_9;
+	}
+	if (*p).Walk.Stage == integrator_StageHitEmitter {
+		let call_result_10 = integrator_HitEmitter(p);
+		(*p).Walk.Stage = call_result_10;
 	}
 	return false;
 }
@@ -30276,76 +32675,88 @@ fn schedule_Serial(stages_given: i32, counters: ptr<function, table_Counters>) {
 					slot_Path_Walk_Stage_store(call_result_2);
 				}
 			}
-			case integrator_StageSampleEquiangular: {
+			case integrator_StageMarch: {
 				if case_8 {
-					let call_result_3 = integrator_SampleEquiangular_2();
+					let call_result_3 = integrator_March_2();
 					slot_Path_Walk_Stage_store(call_result_3);
+				}
+			}
+			case integrator_StageSampleEquiangular: {
+				if case_10 {
+					let call_result_4 = integrator_SampleEquiangular_2();
+					slot_Path_Walk_Stage_store(call_result_4);
 				}
 			}
 			case integrator_StageFreeFlight: {
 				if case_3 {
-					let call_result_4 = integrator_FreeFlight_2();
-					slot_Path_Walk_Stage_store(call_result_4);
-				}
-			}
-			case integrator_StageShadeSurface: {
-				if case_4 {
-					let call_result_5 = integrator_ShadeSurface_2(counters);
+					let call_result_5 = integrator_FreeFlight_2();
 					slot_Path_Walk_Stage_store(call_result_5);
 				}
 			}
-			case integrator_StageHitEmitter: {
-				if case_5 {
-					let call_result_6 = integrator_HitEmitter_2();
+			case integrator_StageRandomWalk: {
+				if case_4 {
+					let call_result_6 = integrator_RandomWalk_2();
 					slot_Path_Walk_Stage_store(call_result_6);
 				}
 			}
-			case integrator_StageHitAfterChain: {
-				if case_6 {
-					let call_result_7 = integrator_HitAfterChain(counters);
+			case integrator_StageShadeSurface: {
+				if case_5 {
+					let call_result_7 = integrator_ShadeSurface_2(counters);
 					slot_Path_Walk_Stage_store(call_result_7);
 				}
 			}
-			case integrator_StageSampleLight: {
-				if case_9 {
-					let call_result_8 = integrator_SampleLight_2();
+			case integrator_StageHitEmitter: {
+				if case_6 {
+					let call_result_8 = integrator_HitEmitter_2();
 					slot_Path_Walk_Stage_store(call_result_8);
 				}
 			}
-			case integrator_StageSolveSingle: {
-				if case_10 {
-					let call_result_9 = integrator_SolveSingle(counters);
+			case integrator_StageHitAfterChain: {
+				if case_7 {
+					let call_result_9 = integrator_HitAfterChain(counters);
 					slot_Path_Walk_Stage_store(call_result_9);
 				}
 			}
-			case integrator_StageSolveChain: {
+			case integrator_StageSampleLight: {
 				if case_11 {
-					let call_result_10 = integrator_SolveChain(counters);
+					let call_result_10 = integrator_SampleLight_2();
 					slot_Path_Walk_Stage_store(call_result_10);
 				}
 			}
-			case integrator_StageConnect: {
-				if case_13 {
-					let call_result_11 = integrator_Connect_2();
+			case integrator_StageSolveSingle: {
+				if case_12 {
+					let call_result_11 = integrator_SolveSingle(counters);
 					slot_Path_Walk_Stage_store(call_result_11);
 				}
 			}
-			case integrator_StageTraceShadow: {
-				if case_14 {
-					let call_result_12 = integrator_TraceShadow_2(counters);
+			case integrator_StageSolveChain: {
+				if case_13 {
+					let call_result_12 = integrator_SolveChain(counters);
 					slot_Path_Walk_Stage_store(call_result_12);
 				}
 			}
-			case integrator_StageScatter: {
-				if case_16 {
-					let call_result_13 = schedule_scatter_2();
+			case integrator_StageConnect: {
+				if case_15 {
+					let call_result_13 = integrator_Connect_2();
 					slot_Path_Walk_Stage_store(call_result_13);
 				}
 			}
-			case integrator_StageFinish: {
-				if case_17 {
-					let call_result_14 = schedule_finish_2(counters);
+			case integrator_StageTraceShadow: {
+				if case_16 {
+					let call_result_14 = integrator_TraceShadow_2(counters);
 					slot_Path_Walk_Stage_store(call_result_14);
+				}
+			}
+			case integrator_StageScatter: {
+				if case_18 {
+					let call_result_15 = schedule_scatter_2();
+					slot_Path_Walk_Stage_store(call_result_15);
+				}
+			}
+			case integrator_StageFinish: {
+				if case_19 {
+					let call_result_16 = schedule_finish_2(counters);
+					slot_Path_Walk_Stage_store(call_result_16);
 				}
 			}
 			default: {
@@ -30372,6 +32783,9 @@ fn schedule_copyPath(from_: ptr<function, integrator_Path>) {
 	}
 	if feature_Guiding {
 		slot_Path_Guiding_store((*from_).Guiding);
+	}
+	if feature_Rates {
+		slot_Path_Rates_store((*from_).Rates);
 	}
 	if feature_LightPaths {
 		slot_Path_Caustic_store((*from_).Caustic);
@@ -30410,6 +32824,9 @@ fn schedule_copyPath_2(from_: ptr<function, integrator_Path>) {
 	if feature_Guiding {
 		slot_Path_Guiding_store_2((*from_).Guiding);
 	}
+	if feature_Rates {
+		slot_Path_Rates_store_2((*from_).Rates);
+	}
 	if feature_LightPaths {
 		slot_Path_Caustic_store_2((*from_).Caustic);
 	}
@@ -30446,6 +32863,9 @@ fn schedule_copyPath_3(to: ptr<function, integrator_Path>) {
 	}
 	if feature_Guiding {
 		(*to).Guiding = slot_Path_Guiding();
+	}
+	if feature_Rates {
+		(*to).Rates = slot_Path_Rates();
 	}
 	if feature_LightPaths {
 		(*to).Caustic = slot_Path_Caustic();
@@ -30484,6 +32904,9 @@ fn schedule_copyPath_4() {
 	if feature_Guiding {
 		slot_Path_Guiding_store_2(slot_Path_Guiding_2());
 	}
+	if feature_Rates {
+		slot_Path_Rates_store_2(slot_Path_Rates_2());
+	}
 	if feature_LightPaths {
 		slot_Path_Caustic_store_2(slot_Path_Caustic_2());
 	}
@@ -30520,6 +32943,9 @@ fn schedule_copyPath_5() {
 	}
 	if feature_Guiding {
 		slot_Path_Guiding_store(slot_Path_Guiding());
+	}
+	if feature_Rates {
+		slot_Path_Rates_store(slot_Path_Rates());
 	}
 	if feature_LightPaths {
 		slot_Path_Caustic_store(slot_Path_Caustic());
@@ -30764,13 +33190,13 @@ fn schedule_serialPhotons(stages_given: i32, counters: ptr<function, table_Count
 				}
 			}
 			case integrator_StageCrossReceivers: {
-				if case_7 {
+				if case_9 {
 					let call_result_3 = integrator_CrossReceivers_2();
 					slot_Path_Walk_Stage_store(call_result_3);
 				}
 			}
 			case integrator_StageSampleEquiangular: {
-				if case_8 {
+				if case_10 {
 					let call_result_4 = integrator_SampleEquiangularPhoton_2();
 					slot_Path_Walk_Stage_store(call_result_4);
 				}
@@ -30782,37 +33208,37 @@ fn schedule_serialPhotons(stages_given: i32, counters: ptr<function, table_Count
 				}
 			}
 			case integrator_StageClaim: {
-				if case_12 {
+				if case_14 {
 					let call_result_6 = integrator_Claim_2(counters);
 					slot_Path_Walk_Stage_store(call_result_6);
 				}
 			}
 			case integrator_StageConnect: {
-				if case_13 {
+				if case_15 {
 					let call_result_7 = integrator_ConnectPhoton_2();
 					slot_Path_Walk_Stage_store(call_result_7);
 				}
 			}
 			case integrator_StageTraceShadow: {
-				if case_14 {
+				if case_16 {
 					let call_result_8 = integrator_TraceShadowPhoton_2(counters);
 					slot_Path_Walk_Stage_store(call_result_8);
 				}
 			}
 			case integrator_StageMerge: {
-				if case_15 {
+				if case_17 {
 					let call_result_9 = integrator_Merge_2(counters);
 					slot_Path_Walk_Stage_store(call_result_9);
 				}
 			}
 			case integrator_StageScatter: {
-				if case_16 {
+				if case_18 {
 					let call_result_10 = integrator_ScatterPhoton_2();
 					slot_Path_Walk_Stage_store(call_result_10);
 				}
 			}
 			case integrator_StageFinish: {
-				if case_17 {
+				if case_19 {
 					let call_result_11 = integrator_NextSample_2();
 					slot_Path_Walk_Stage_store(call_result_11);
 				}
@@ -30856,13 +33282,13 @@ fn schedule_serialTallies(stages_given: i32, counters: ptr<function, table_Count
 				}
 			}
 			case integrator_StageScatter: {
-				if case_16 {
+				if case_18 {
 					let call_result_4 = integrator_ScatterTally_2(counters);
 					slot_Path_Walk_Stage_store(call_result_4);
 				}
 			}
 			case integrator_StageFinish: {
-				if case_17 {
+				if case_19 {
 					let call_result_5 = integrator_FinishTally_2(counters);
 					slot_Path_Walk_Stage_store(call_result_5);
 				}
@@ -30876,7 +33302,7 @@ fn schedule_serialTallies(stages_given: i32, counters: ptr<function, table_Count
 	}
 }
 
-const schedule_solving = 3136u;
+const schedule_solving = 12416u;
 
 fn schedule_start(p: ptr<function, integrator_Path>, counters: ptr<function, table_Counters>) -> u32 {
 	integrator_SkipSamples(p);
@@ -32282,6 +34708,49 @@ fn slot_Flight_Tau_store(value: f32) {
 	dispatch.quads[slot_quad(9u)].z = bitcast<u32>(value);
 }
 
+fn slot_Folds_Count() -> f32 {
+	let q74 = dispatch.quads[slot_quad(74u)];
+	return bitcast<f32>(q74.x);
+}
+
+fn slot_Folds_Count_store(value: f32) {
+	dispatch.quads[slot_quad(74u)].x = bitcast<u32>(value);
+}
+
+fn slot_Folds_Kept() -> f32 {
+	let q74 = dispatch.quads[slot_quad(74u)];
+	return bitcast<f32>(q74.z);
+}
+
+fn slot_Folds_Kept_store(value: f32) {
+	dispatch.quads[slot_quad(74u)].z = bitcast<u32>(value);
+}
+
+fn slot_Folds_Left() -> u32 {
+	let q73 = dispatch.quads[slot_quad(73u)];
+	return q73.w;
+}
+
+fn slot_Folds_Left_store(value: u32) {
+	dispatch.quads[slot_quad(73u)].w = value;
+}
+
+fn slot_Folds_Sum() -> f32 {
+	let q74 = dispatch.quads[slot_quad(74u)];
+	return bitcast<f32>(q74.y);
+}
+
+fn slot_Folds_Sum_store(value: f32) {
+	dispatch.quads[slot_quad(74u)].y = bitcast<u32>(value);
+}
+
+fn slot_Folds_store(value: integrator_Folds) {
+	dispatch.quads[slot_quad(73u)].w = value.Left;
+	dispatch.quads[slot_quad(74u)].x = bitcast<u32>(value.Count);
+	dispatch.quads[slot_quad(74u)].y = bitcast<u32>(value.Sum);
+	dispatch.quads[slot_quad(74u)].z = bitcast<u32>(value.Kept);
+}
+
 fn slot_Hit() -> geometry_Hit {
 	let q7 = dispatch.quads[slot_quad(7u)];
 	let q8 = dispatch.quads[slot_quad(8u)];
@@ -32419,793 +34888,888 @@ fn slot_Path() -> integrator_Path {
 	let q64 = dispatch.quads[slot_quad(64u)];
 	let q65 = dispatch.quads[slot_quad(65u)];
 	let q66 = dispatch.quads[slot_quad(66u)];
-	return integrator_Path(integrator_Walk(q0.x, q0.y, q0.z, q0.w, sampler_Sequence(q1.x, q1.y), sampler_Stream(q1.z, q1.w), q2.x, spectrum_Wavelengths(q2.y, q2.z), q2.w, q3.x, q3.y, q3.z, q3.w != 0u, bitcast<f32>(q4.x), vec3<f32>(bitcast<f32>(q4.y), bitcast<f32>(q4.z), bitcast<f32>(q4.w)), bitcast<f32>(q5.x), geometry_Ray(vec3<f32>(bitcast<f32>(q5.y), bitcast<f32>(q5.z), bitcast<f32>(q5.w)), vec3<f32>(bitcast<f32>(q6.x), bitcast<f32>(q6.y), bitcast<f32>(q6.z)), bitcast<f32>(q6.w)), geometry_Hit(bitcast<f32>(q7.x), bitcast<f32>(q7.y), bitcast<f32>(q7.z), q7.w, q8.x), medium_Stack(q8.y, q8.z, q8.w, q9.x), medium_Flight(bitcast<f32>(q9.y), bitcast<f32>(q9.z), vec3<f32>(bitcast<f32>(q9.w), bitcast<f32>(q10.x), bitcast<f32>(q10.y)), vec3<f32>(bitcast<f32>(q10.z), bitcast<f32>(q10.w), bitcast<f32>(q11.x)), vec3<f32>(bitcast<f32>(q11.y), bitcast<f32>(q11.z), bitcast<f32>(q11.w)), bitcast<f32>(q12.x), q12.y, bitcast<f32>(q12.z), bitcast<f32>(q12.w)), q13.x, q13.y != 0u, integrator_vertex(q13.z, q13.w, bitcast<f32>(q14.x), geometry_Point(vec3<f32>(bitcast<f32>(q14.y), bitcast<f32>(q14.z), bitcast<f32>(q14.w)), vec3<f32>(bitcast<f32>(q15.x), bitcast<f32>(q15.y), bitcast<f32>(q15.z)), vec3<f32>(bitcast<f32>(q15.w), bitcast<f32>(q16.x), bitcast<f32>(q16.y)), bitcast<f32>(q16.z), q16.w, q17.x), bsdf_BSDF(vec3<f32>(bitcast<f32>(q17.y), bitcast<f32>(q17.z), bitcast<f32>(q17.w)), q18.x, vec3<f32>(bitcast<f32>(q18.y), bitcast<f32>(q18.z), bitcast<f32>(q18.w)), bitcast<f32>(q19.x), vec3<f32>(bitcast<f32>(q19.y), bitcast<f32>(q19.z), bitcast<f32>(q19.w)), bitcast<f32>(q20.x), vec3<f32>(bitcast<f32>(q20.y), bitcast<f32>(q20.z), bitcast<f32>(q20.w)), bitcast<f32>(q21.x), vec3<f32>(bitcast<f32>(q21.y), bitcast<f32>(q21.z), bitcast<f32>(q21.w)), bitcast<f32>(q22.x), bitcast<f32>(q22.y), bitcast<f32>(q22.z), bitcast<f32>(q22.w), bitcast<f32>(q23.x), bitcast<f32>(q23.y), bitcast<f32>(q23.z), bitcast<f32>(q23.w), bitcast<f32>(q24.x), bitcast<f32>(q24.y), bitcast<f32>(q24.z), vec3<f32>(bitcast<f32>(q24.w), bitcast<f32>(q25.x), bitcast<f32>(q25.y)), bitcast<f32>(q25.z), vec3<f32>(bitcast<f32>(q25.w), bitcast<f32>(q26.x), bitcast<f32>(q26.y)), bitcast<f32>(q26.z), bitcast<f32>(q26.w), vec3<f32>(bitcast<f32>(q27.x), bitcast<f32>(q27.y), bitcast<f32>(q27.z)), bitcast<f32>(q27.w)), medium_Stack(q28.x, q28.y, q28.z, q28.w), q29.x, vec3<f32>(bitcast<f32>(q29.y), bitcast<f32>(q29.z), bitcast<f32>(q29.w)), bitcast<f32>(q30.x), q30.y != 0u, q30.z != 0u, q30.w, light_Sample(vec3<f32>(bitcast<f32>(q31.x), bitcast<f32>(q31.y), bitcast<f32>(q31.z)), q31.w, vec3<f32>(bitcast<f32>(q32.x), bitcast<f32>(q32.y), bitcast<f32>(q32.z)), bitcast<f32>(q32.w), vec3<f32>(bitcast<f32>(q33.x), bitcast<f32>(q33.y), bitcast<f32>(q33.z))), q33.w != 0u), integrator_previous(vec3<f32>(bitcast<f32>(q34.x), bitcast<f32>(q34.y), bitcast<f32>(q34.z)), vec3<f32>(bitcast<f32>(q34.w), bitcast<f32>(q35.x), bitcast<f32>(q35.y)), bitcast<f32>(q35.z), medium_Stack(q35.w, q36.x, q36.y, q36.z), q36.w, geometry_Hit(bitcast<f32>(q37.x), bitcast<f32>(q37.y), bitcast<f32>(q37.z), q37.w, q38.x), q38.y != 0u), integrator_Shadow(geometry_Ray(vec3<f32>(bitcast<f32>(q38.z), bitcast<f32>(q38.w), bitcast<f32>(q39.x)), vec3<f32>(bitcast<f32>(q39.y), bitcast<f32>(q39.z), bitcast<f32>(q39.w)), bitcast<f32>(q40.x)), medium_Stack(q40.y, q40.z, q40.w, q41.x), sampler_Stream(q41.y, q41.z), vec3<f32>(bitcast<f32>(q41.w), bitcast<f32>(q42.x), bitcast<f32>(q42.y)), q42.z, integrator_destination(vec3<f32>(bitcast<f32>(q42.w), bitcast<f32>(q43.x), bitcast<f32>(q43.y)), q43.z != 0u, bitcast<f32>(q43.w), q44.x), q44.y != 0u, q44.z != 0u, integrator_seaLeg(bitcast<f32>(q44.w), bitcast<f32>(q45.x)), q45.y, q45.z)), integrator_equiangular(bitcast<f32>(q45.w), bitcast<f32>(q46.x), bitcast<f32>(q46.y), bitcast<f32>(q46.z), q46.w, q47.x), integrator_sunLobe(vec3<f32>(bitcast<f32>(q47.y), bitcast<f32>(q47.z), bitcast<f32>(q47.w)), bitcast<f32>(q48.x), bitcast<f32>(q48.y), bitcast<f32>(q48.z)), integrator_guiding(vec3<f32>(bitcast<f32>(q48.w), bitcast<f32>(q49.x), bitcast<f32>(q49.y)), bitcast<f32>(q49.z), bitcast<f32>(q49.w), q50.x, bitcast<f32>(q50.y), bitcast<f32>(q50.z), bitcast<f32>(q50.w), array<f32, 4>(bitcast<f32>(q51.x), bitcast<f32>(q51.y), bitcast<f32>(q51.z), bitcast<f32>(q51.w)), bitcast<f32>(q52.x), bitcast<f32>(q52.y), q52.z, q52.w != 0u, q53.x != 0u), integrator_caustic(q53.y, q53.z != 0u, q53.w != 0u, vec3<f32>(bitcast<f32>(q54.x), bitcast<f32>(q54.y), bitcast<f32>(q54.z)), bitcast<f32>(q54.w)), integrator_arrival(vec3<f32>(bitcast<f32>(q55.x), bitcast<f32>(q55.y), bitcast<f32>(q55.z)), bitcast<f32>(q55.w), vec3<f32>(bitcast<f32>(q56.x), bitcast<f32>(q56.y), bitcast<f32>(q56.z)), q56.w), integrator_tallyPath(q57.x, q57.y != 0u, q57.z, bitcast<f32>(q57.w), bitcast<f32>(q58.x), vec3<f32>(bitcast<f32>(q58.y), bitcast<f32>(q58.z), bitcast<f32>(q58.w)), bitcast<f32>(q59.x), bitcast<f32>(q59.y)), integrator_clock(vec3<f32>(bitcast<f32>(q59.z), bitcast<f32>(q59.w), bitcast<f32>(q60.x)), bitcast<f32>(q60.y), bitcast<f32>(q60.z), bitcast<f32>(q60.w)), integrator_layers(q61.x, q61.y, vec3<f32>(bitcast<f32>(q61.z), bitcast<f32>(q61.w), bitcast<f32>(q62.x))), integrator_history(q62.y, q62.z), integrator_shifts(spectrum_Wavelengths(q62.w, q63.x), spectrum_Wavelengths(q63.y, q63.z), bitcast<f32>(q63.w)), integrator_glitters(integrator_glitter(vec3<f32>(bitcast<f32>(q64.x), bitcast<f32>(q64.y), bitcast<f32>(q64.z)), bitcast<f32>(q64.w), bitcast<f32>(q65.x)), integrator_glitter(vec3<f32>(bitcast<f32>(q65.y), bitcast<f32>(q65.z), bitcast<f32>(q65.w)), bitcast<f32>(q66.x), bitcast<f32>(q66.y))));
+	let q67 = dispatch.quads[slot_quad(67u)];
+	let q68 = dispatch.quads[slot_quad(68u)];
+	return integrator_Path(integrator_Walk(q0.x, q0.y, q0.z, q0.w, sampler_Sequence(q1.x, q1.y), sampler_Stream(q1.z, q1.w), q2.x, spectrum_Wavelengths(q2.y, q2.z), q2.w, q3.x, q3.y, q3.z, q3.w != 0u, bitcast<f32>(q4.x), vec3<f32>(bitcast<f32>(q4.y), bitcast<f32>(q4.z), bitcast<f32>(q4.w)), bitcast<f32>(q5.x), geometry_Ray(vec3<f32>(bitcast<f32>(q5.y), bitcast<f32>(q5.z), bitcast<f32>(q5.w)), vec3<f32>(bitcast<f32>(q6.x), bitcast<f32>(q6.y), bitcast<f32>(q6.z)), bitcast<f32>(q6.w)), geometry_Hit(bitcast<f32>(q7.x), bitcast<f32>(q7.y), bitcast<f32>(q7.z), q7.w, q8.x), medium_Stack(q8.y, q8.z, q8.w, q9.x), medium_Flight(bitcast<f32>(q9.y), bitcast<f32>(q9.z), vec3<f32>(bitcast<f32>(q9.w), bitcast<f32>(q10.x), bitcast<f32>(q10.y)), vec3<f32>(bitcast<f32>(q10.z), bitcast<f32>(q10.w), bitcast<f32>(q11.x)), vec3<f32>(bitcast<f32>(q11.y), bitcast<f32>(q11.z), bitcast<f32>(q11.w)), bitcast<f32>(q12.x), q12.y, bitcast<f32>(q12.z), bitcast<f32>(q12.w)), q13.x, q13.y != 0u, integrator_vertex(q13.z, q13.w, bitcast<f32>(q14.x), geometry_Point(vec3<f32>(bitcast<f32>(q14.y), bitcast<f32>(q14.z), bitcast<f32>(q14.w)), vec3<f32>(bitcast<f32>(q15.x), bitcast<f32>(q15.y), bitcast<f32>(q15.z)), vec3<f32>(bitcast<f32>(q15.w), bitcast<f32>(q16.x), bitcast<f32>(q16.y)), bitcast<f32>(q16.z), q16.w, q17.x), bsdf_BSDF(vec3<f32>(bitcast<f32>(q17.y), bitcast<f32>(q17.z), bitcast<f32>(q17.w)), q18.x, vec3<f32>(bitcast<f32>(q18.y), bitcast<f32>(q18.z), bitcast<f32>(q18.w)), bitcast<f32>(q19.x), vec3<f32>(bitcast<f32>(q19.y), bitcast<f32>(q19.z), bitcast<f32>(q19.w)), bitcast<f32>(q20.x), vec3<f32>(bitcast<f32>(q20.y), bitcast<f32>(q20.z), bitcast<f32>(q20.w)), bitcast<f32>(q21.x), vec3<f32>(bitcast<f32>(q21.y), bitcast<f32>(q21.z), bitcast<f32>(q21.w)), bitcast<f32>(q22.x), bitcast<f32>(q22.y), bitcast<f32>(q22.z), bitcast<f32>(q22.w), bitcast<f32>(q23.x), bitcast<f32>(q23.y), bitcast<f32>(q23.z), bitcast<f32>(q23.w), bitcast<f32>(q24.x), bitcast<f32>(q24.y), bitcast<f32>(q24.z), vec3<f32>(bitcast<f32>(q24.w), bitcast<f32>(q25.x), bitcast<f32>(q25.y)), bitcast<f32>(q25.z), vec3<f32>(bitcast<f32>(q25.w), bitcast<f32>(q26.x), bitcast<f32>(q26.y)), bitcast<f32>(q26.z), bitcast<f32>(q26.w), vec3<f32>(bitcast<f32>(q27.x), bitcast<f32>(q27.y), bitcast<f32>(q27.z)), bitcast<f32>(q27.w)), medium_Stack(q28.x, q28.y, q28.z, q28.w), q29.x, vec3<f32>(bitcast<f32>(q29.y), bitcast<f32>(q29.z), bitcast<f32>(q29.w)), bitcast<f32>(q30.x), q30.y != 0u, q30.z != 0u, q30.w, light_Sample(vec3<f32>(bitcast<f32>(q31.x), bitcast<f32>(q31.y), bitcast<f32>(q31.z)), q31.w, vec3<f32>(bitcast<f32>(q32.x), bitcast<f32>(q32.y), bitcast<f32>(q32.z)), bitcast<f32>(q32.w), vec3<f32>(bitcast<f32>(q33.x), bitcast<f32>(q33.y), bitcast<f32>(q33.z))), q33.w != 0u), integrator_previous(vec3<f32>(bitcast<f32>(q34.x), bitcast<f32>(q34.y), bitcast<f32>(q34.z)), vec3<f32>(bitcast<f32>(q34.w), bitcast<f32>(q35.x), bitcast<f32>(q35.y)), bitcast<f32>(q35.z), medium_Stack(q35.w, q36.x, q36.y, q36.z), q36.w, geometry_Hit(bitcast<f32>(q37.x), bitcast<f32>(q37.y), bitcast<f32>(q37.z), q37.w, q38.x), q38.y != 0u, q38.z != 0u), integrator_Shadow(geometry_Ray(vec3<f32>(bitcast<f32>(q38.w), bitcast<f32>(q39.x), bitcast<f32>(q39.y)), vec3<f32>(bitcast<f32>(q39.z), bitcast<f32>(q39.w), bitcast<f32>(q40.x)), bitcast<f32>(q40.y)), medium_Stack(q40.z, q40.w, q41.x, q41.y), sampler_Stream(q41.z, q41.w), vec3<f32>(bitcast<f32>(q42.x), bitcast<f32>(q42.y), bitcast<f32>(q42.z)), q42.w, integrator_destination(vec3<f32>(bitcast<f32>(q43.x), bitcast<f32>(q43.y), bitcast<f32>(q43.z)), q43.w != 0u, bitcast<f32>(q44.x), q44.y), q44.z != 0u, q44.w != 0u, integrator_seaLeg(bitcast<f32>(q45.x), bitcast<f32>(q45.y)), q45.z, q45.w, q46.x)), integrator_equiangular(bitcast<f32>(q46.y), bitcast<f32>(q46.z), bitcast<f32>(q46.w), bitcast<f32>(q47.x), q47.y, q47.z), integrator_sunLobe(vec3<f32>(bitcast<f32>(q47.w), bitcast<f32>(q48.x), bitcast<f32>(q48.y)), bitcast<f32>(q48.z), bitcast<f32>(q48.w), bitcast<f32>(q49.x)), integrator_guiding(vec3<f32>(bitcast<f32>(q49.y), bitcast<f32>(q49.z), bitcast<f32>(q49.w)), bitcast<f32>(q50.x), bitcast<f32>(q50.y), q50.z, bitcast<f32>(q50.w), bitcast<f32>(q51.x), bitcast<f32>(q51.y), array<f32, 4>(bitcast<f32>(q51.z), bitcast<f32>(q51.w), bitcast<f32>(q52.x), bitcast<f32>(q52.y)), bitcast<f32>(q52.z), bitcast<f32>(q52.w), q53.x, q53.y != 0u, q53.z != 0u), integrator_rates(bitcast<f32>(q53.w), bitcast<f32>(q54.x), bitcast<f32>(q54.y), bitcast<f32>(q54.z), bitcast<f32>(q54.w)), integrator_caustic(q55.x, q55.y != 0u, q55.z != 0u, vec3<f32>(bitcast<f32>(q55.w), bitcast<f32>(q56.x), bitcast<f32>(q56.y)), bitcast<f32>(q56.z)), integrator_arrival(vec3<f32>(bitcast<f32>(q56.w), bitcast<f32>(q57.x), bitcast<f32>(q57.y)), bitcast<f32>(q57.z), vec3<f32>(bitcast<f32>(q57.w), bitcast<f32>(q58.x), bitcast<f32>(q58.y)), q58.z), integrator_tallyPath(q58.w, q59.x != 0u, q59.y, bitcast<f32>(q59.z), bitcast<f32>(q59.w), vec3<f32>(bitcast<f32>(q60.x), bitcast<f32>(q60.y), bitcast<f32>(q60.z)), bitcast<f32>(q60.w), bitcast<f32>(q61.x)), integrator_clock(vec3<f32>(bitcast<f32>(q61.y), bitcast<f32>(q61.z), bitcast<f32>(q61.w)), bitcast<f32>(q62.x), bitcast<f32>(q62.y), bitcast<f32>(q62.z)), integrator_layers(q62.w, q63.x, vec3<f32>(bitcast<f32>(q63.y), bitcast<f32>(q63.z), bitcast<f32>(q63.w))), integrator_history(q64.x, q64.y), integrator_shifts(spectrum_Wavelengths(q64.z, q64.w), spectrum_Wavelengths(q65.x, q65.y), bitcast<f32>(q65.z)), integrator_glitters(integrator_glitter(vec3<f32>(bitcast<f32>(q65.w), bitcast<f32>(q66.x), bitcast<f32>(q66.y)), bitcast<f32>(q66.z), bitcast<f32>(q66.w)), integrator_glitter(vec3<f32>(bitcast<f32>(q67.x), bitcast<f32>(q67.y), bitcast<f32>(q67.z)), bitcast<f32>(q67.w), bitcast<f32>(q68.x))));
 }
 
 fn slot_Path_Arrival() -> integrator_arrival {
-	let q131 = dispatch.quads[slot_quad(131u)];
-	let q132 = dispatch.quads[slot_quad(132u)];
-	let q133 = dispatch.quads[slot_quad(133u)];
-	return integrator_arrival(vec3<f32>(bitcast<f32>(q131.w), bitcast<f32>(q132.x), bitcast<f32>(q132.y)), bitcast<f32>(q132.z), vec3<f32>(bitcast<f32>(q132.w), bitcast<f32>(q133.x), bitcast<f32>(q133.y)), q133.z);
+	let q136 = dispatch.quads[slot_quad(136u)];
+	let q137 = dispatch.quads[slot_quad(137u)];
+	let q138 = dispatch.quads[slot_quad(138u)];
+	return integrator_arrival(vec3<f32>(bitcast<f32>(q136.y), bitcast<f32>(q136.z), bitcast<f32>(q136.w)), bitcast<f32>(q137.x), vec3<f32>(bitcast<f32>(q137.y), bitcast<f32>(q137.z), bitcast<f32>(q137.w)), q138.x);
 }
 
 fn slot_Path_Arrival_2() -> integrator_arrival {
-	let q55 = dispatch.quads[slot_quad(55u)];
 	let q56 = dispatch.quads[slot_quad(56u)];
-	return integrator_arrival(vec3<f32>(bitcast<f32>(q55.x), bitcast<f32>(q55.y), bitcast<f32>(q55.z)), bitcast<f32>(q55.w), vec3<f32>(bitcast<f32>(q56.x), bitcast<f32>(q56.y), bitcast<f32>(q56.z)), q56.w);
+	let q57 = dispatch.quads[slot_quad(57u)];
+	let q58 = dispatch.quads[slot_quad(58u)];
+	return integrator_arrival(vec3<f32>(bitcast<f32>(q56.w), bitcast<f32>(q57.x), bitcast<f32>(q57.y)), bitcast<f32>(q57.z), vec3<f32>(bitcast<f32>(q57.w), bitcast<f32>(q58.x), bitcast<f32>(q58.y)), q58.z);
 }
 
 fn slot_Path_Arrival_Cosine() -> f32 {
-	let q55 = dispatch.quads[slot_quad(55u)];
-	return bitcast<f32>(q55.w);
+	let q57 = dispatch.quads[slot_quad(57u)];
+	return bitcast<f32>(q57.z);
 }
 
 fn slot_Path_Arrival_Cosine_store(value: f32) {
-	dispatch.quads[slot_quad(55u)].w = bitcast<u32>(value);
+	dispatch.quads[slot_quad(57u)].z = bitcast<u32>(value);
 }
 
 fn slot_Path_Arrival_L() -> vec3<f32> {
-	let q56 = dispatch.quads[slot_quad(56u)];
-	return vec3<f32>(bitcast<f32>(q56.x), bitcast<f32>(q56.y), bitcast<f32>(q56.z));
+	let q57 = dispatch.quads[slot_quad(57u)];
+	let q58 = dispatch.quads[slot_quad(58u)];
+	return vec3<f32>(bitcast<f32>(q57.w), bitcast<f32>(q58.x), bitcast<f32>(q58.y));
 }
 
 fn slot_Path_Arrival_L_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(56u)].x = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(56u)].y = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(56u)].z = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(57u)].w = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(58u)].x = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(58u)].y = bitcast<u32>(value.z);
 }
 
 fn slot_Path_Arrival_Patch() -> u32 {
-	let q56 = dispatch.quads[slot_quad(56u)];
-	return q56.w;
+	let q58 = dispatch.quads[slot_quad(58u)];
+	return q58.z;
 }
 
 fn slot_Path_Arrival_Patch_store(value: u32) {
-	dispatch.quads[slot_quad(56u)].w = value;
+	dispatch.quads[slot_quad(58u)].z = value;
 }
 
 fn slot_Path_Arrival_Wi() -> vec3<f32> {
-	let q55 = dispatch.quads[slot_quad(55u)];
-	return vec3<f32>(bitcast<f32>(q55.x), bitcast<f32>(q55.y), bitcast<f32>(q55.z));
+	let q56 = dispatch.quads[slot_quad(56u)];
+	let q57 = dispatch.quads[slot_quad(57u)];
+	return vec3<f32>(bitcast<f32>(q56.w), bitcast<f32>(q57.x), bitcast<f32>(q57.y));
 }
 
 fn slot_Path_Arrival_Wi_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(55u)].x = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(55u)].y = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(55u)].z = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(56u)].w = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(57u)].x = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(57u)].y = bitcast<u32>(value.z);
 }
 
 fn slot_Path_Arrival_store(value: integrator_arrival) {
-	dispatch.quads[slot_quad(55u)] = vec4(bitcast<u32>(value.Wi.x), bitcast<u32>(value.Wi.y), bitcast<u32>(value.Wi.z), bitcast<u32>(value.Cosine));
-	dispatch.quads[slot_quad(56u)] = vec4(bitcast<u32>(value.L.x), bitcast<u32>(value.L.y), bitcast<u32>(value.L.z), value.Patch);
+	dispatch.quads[slot_quad(56u)].w = bitcast<u32>(value.Wi.x);
+	dispatch.quads[slot_quad(57u)] = vec4(bitcast<u32>(value.Wi.y), bitcast<u32>(value.Wi.z), bitcast<u32>(value.Cosine), bitcast<u32>(value.L.x));
+	dispatch.quads[slot_quad(58u)].x = bitcast<u32>(value.L.y);
+	dispatch.quads[slot_quad(58u)].y = bitcast<u32>(value.L.z);
+	dispatch.quads[slot_quad(58u)].z = value.Patch;
 }
 
 fn slot_Path_Arrival_store_2(value: integrator_arrival) {
-	dispatch.quads[slot_quad(131u)].w = bitcast<u32>(value.Wi.x);
-	dispatch.quads[slot_quad(132u)] = vec4(bitcast<u32>(value.Wi.y), bitcast<u32>(value.Wi.z), bitcast<u32>(value.Cosine), bitcast<u32>(value.L.x));
-	dispatch.quads[slot_quad(133u)].x = bitcast<u32>(value.L.y);
-	dispatch.quads[slot_quad(133u)].y = bitcast<u32>(value.L.z);
-	dispatch.quads[slot_quad(133u)].z = value.Patch;
+	dispatch.quads[slot_quad(136u)].y = bitcast<u32>(value.Wi.x);
+	dispatch.quads[slot_quad(136u)].z = bitcast<u32>(value.Wi.y);
+	dispatch.quads[slot_quad(136u)].w = bitcast<u32>(value.Wi.z);
+	dispatch.quads[slot_quad(137u)] = vec4(bitcast<u32>(value.Cosine), bitcast<u32>(value.L.x), bitcast<u32>(value.L.y), bitcast<u32>(value.L.z));
+	dispatch.quads[slot_quad(138u)].x = value.Patch;
 }
 
 fn slot_Path_Caustic() -> integrator_caustic {
-	let q130 = dispatch.quads[slot_quad(130u)];
-	let q131 = dispatch.quads[slot_quad(131u)];
-	return integrator_caustic(q130.x, q130.y != 0u, q130.z != 0u, vec3<f32>(bitcast<f32>(q130.w), bitcast<f32>(q131.x), bitcast<f32>(q131.y)), bitcast<f32>(q131.z));
+	let q134 = dispatch.quads[slot_quad(134u)];
+	let q135 = dispatch.quads[slot_quad(135u)];
+	let q136 = dispatch.quads[slot_quad(136u)];
+	return integrator_caustic(q134.z, q134.w != 0u, q135.x != 0u, vec3<f32>(bitcast<f32>(q135.y), bitcast<f32>(q135.z), bitcast<f32>(q135.w)), bitcast<f32>(q136.x));
 }
 
 fn slot_Path_Caustic_2() -> integrator_caustic {
-	let q53 = dispatch.quads[slot_quad(53u)];
-	let q54 = dispatch.quads[slot_quad(54u)];
-	return integrator_caustic(q53.y, q53.z != 0u, q53.w != 0u, vec3<f32>(bitcast<f32>(q54.x), bitcast<f32>(q54.y), bitcast<f32>(q54.z)), bitcast<f32>(q54.w));
+	let q55 = dispatch.quads[slot_quad(55u)];
+	let q56 = dispatch.quads[slot_quad(56u)];
+	return integrator_caustic(q55.x, q55.y != 0u, q55.z != 0u, vec3<f32>(bitcast<f32>(q55.w), bitcast<f32>(q56.x), bitcast<f32>(q56.y)), bitcast<f32>(q56.z));
 }
 
 fn slot_Path_Caustic_Coverage() -> u32 {
-	let q53 = dispatch.quads[slot_quad(53u)];
-	return q53.y;
+	let q55 = dispatch.quads[slot_quad(55u)];
+	return q55.x;
 }
 
 fn slot_Path_Caustic_Coverage_store(value: u32) {
-	dispatch.quads[slot_quad(53u)].y = value;
+	dispatch.quads[slot_quad(55u)].x = value;
 }
 
 fn slot_Path_Caustic_Length() -> f32 {
-	let q54 = dispatch.quads[slot_quad(54u)];
-	return bitcast<f32>(q54.w);
+	let q56 = dispatch.quads[slot_quad(56u)];
+	return bitcast<f32>(q56.z);
 }
 
 fn slot_Path_Caustic_Length_store(value: f32) {
-	dispatch.quads[slot_quad(54u)].w = bitcast<u32>(value);
+	dispatch.quads[slot_quad(56u)].z = bitcast<u32>(value);
 }
 
 fn slot_Path_Caustic_Sharp() -> bool {
-	let q53 = dispatch.quads[slot_quad(53u)];
-	return (q53.w != 0u);
+	let q55 = dispatch.quads[slot_quad(55u)];
+	return (q55.z != 0u);
 }
 
 fn slot_Path_Caustic_Sharp_store(value: bool) {
-	dispatch.quads[slot_quad(53u)].w = u32(value);
+	dispatch.quads[slot_quad(55u)].z = u32(value);
 }
 
 fn slot_Path_Caustic_Specular() -> bool {
-	let q53 = dispatch.quads[slot_quad(53u)];
-	return (q53.z != 0u);
+	let q55 = dispatch.quads[slot_quad(55u)];
+	return (q55.y != 0u);
 }
 
 fn slot_Path_Caustic_Specular_store(value: bool) {
-	dispatch.quads[slot_quad(53u)].z = u32(value);
+	dispatch.quads[slot_quad(55u)].y = u32(value);
 }
 
 fn slot_Path_Caustic_X() -> vec3<f32> {
-	let q54 = dispatch.quads[slot_quad(54u)];
-	return vec3<f32>(bitcast<f32>(q54.x), bitcast<f32>(q54.y), bitcast<f32>(q54.z));
+	let q55 = dispatch.quads[slot_quad(55u)];
+	let q56 = dispatch.quads[slot_quad(56u)];
+	return vec3<f32>(bitcast<f32>(q55.w), bitcast<f32>(q56.x), bitcast<f32>(q56.y));
 }
 
 fn slot_Path_Caustic_store(value: integrator_caustic) {
-	dispatch.quads[slot_quad(53u)].y = value.Coverage;
-	dispatch.quads[slot_quad(53u)].z = u32(value.Specular);
-	dispatch.quads[slot_quad(53u)].w = u32(value.Sharp);
-	dispatch.quads[slot_quad(54u)] = vec4(bitcast<u32>(value.X.x), bitcast<u32>(value.X.y), bitcast<u32>(value.X.z), bitcast<u32>(value.Length));
+	dispatch.quads[slot_quad(55u)] = vec4(value.Coverage, u32(value.Specular), u32(value.Sharp), bitcast<u32>(value.X.x));
+	dispatch.quads[slot_quad(56u)].x = bitcast<u32>(value.X.y);
+	dispatch.quads[slot_quad(56u)].y = bitcast<u32>(value.X.z);
+	dispatch.quads[slot_quad(56u)].z = bitcast<u32>(value.Length);
 }
 
 fn slot_Path_Caustic_store_2(value: integrator_caustic) {
-	dispatch.quads[slot_quad(130u)] = vec4(value.Coverage, u32(value.Specular), u32(value.Sharp), bitcast<u32>(value.X.x));
-	dispatch.quads[slot_quad(131u)].x = bitcast<u32>(value.X.y);
-	dispatch.quads[slot_quad(131u)].y = bitcast<u32>(value.X.z);
-	dispatch.quads[slot_quad(131u)].z = bitcast<u32>(value.Length);
+	dispatch.quads[slot_quad(134u)].z = value.Coverage;
+	dispatch.quads[slot_quad(134u)].w = u32(value.Specular);
+	dispatch.quads[slot_quad(135u)] = vec4(u32(value.Sharp), bitcast<u32>(value.X.x), bitcast<u32>(value.X.y), bitcast<u32>(value.X.z));
+	dispatch.quads[slot_quad(136u)].x = bitcast<u32>(value.Length);
 }
 
 fn slot_Path_Clock() -> integrator_clock {
-	let q136 = dispatch.quads[slot_quad(136u)];
-	let q137 = dispatch.quads[slot_quad(137u)];
-	return integrator_clock(vec3<f32>(bitcast<f32>(q136.y), bitcast<f32>(q136.z), bitcast<f32>(q136.w)), bitcast<f32>(q137.x), bitcast<f32>(q137.y), bitcast<f32>(q137.z));
+	let q140 = dispatch.quads[slot_quad(140u)];
+	let q141 = dispatch.quads[slot_quad(141u)];
+	let q142 = dispatch.quads[slot_quad(142u)];
+	return integrator_clock(vec3<f32>(bitcast<f32>(q140.w), bitcast<f32>(q141.x), bitcast<f32>(q141.y)), bitcast<f32>(q141.z), bitcast<f32>(q141.w), bitcast<f32>(q142.x));
 }
 
 fn slot_Path_Clock_2() -> integrator_clock {
-	let q59 = dispatch.quads[slot_quad(59u)];
-	let q60 = dispatch.quads[slot_quad(60u)];
-	return integrator_clock(vec3<f32>(bitcast<f32>(q59.z), bitcast<f32>(q59.w), bitcast<f32>(q60.x)), bitcast<f32>(q60.y), bitcast<f32>(q60.z), bitcast<f32>(q60.w));
+	let q61 = dispatch.quads[slot_quad(61u)];
+	let q62 = dispatch.quads[slot_quad(62u)];
+	return integrator_clock(vec3<f32>(bitcast<f32>(q61.y), bitcast<f32>(q61.z), bitcast<f32>(q61.w)), bitcast<f32>(q62.x), bitcast<f32>(q62.y), bitcast<f32>(q62.z));
 }
 
 fn slot_Path_Clock_IOR() -> f32 {
-	let q60 = dispatch.quads[slot_quad(60u)];
-	return bitcast<f32>(q60.y);
+	let q62 = dispatch.quads[slot_quad(62u)];
+	return bitcast<f32>(q62.x);
 }
 
 fn slot_Path_Clock_IOR_store(value: f32) {
-	dispatch.quads[slot_quad(60u)].y = bitcast<u32>(value);
+	dispatch.quads[slot_quad(62u)].x = bitcast<u32>(value);
 }
 
 fn slot_Path_Clock_Length() -> f32 {
-	let q60 = dispatch.quads[slot_quad(60u)];
-	return bitcast<f32>(q60.z);
+	let q62 = dispatch.quads[slot_quad(62u)];
+	return bitcast<f32>(q62.y);
 }
 
 fn slot_Path_Clock_Length_store(value: f32) {
-	dispatch.quads[slot_quad(60u)].z = bitcast<u32>(value);
+	dispatch.quads[slot_quad(62u)].y = bitcast<u32>(value);
 }
 
 fn slot_Path_Clock_Origin() -> vec3<f32> {
-	let q59 = dispatch.quads[slot_quad(59u)];
-	let q60 = dispatch.quads[slot_quad(60u)];
-	return vec3<f32>(bitcast<f32>(q59.z), bitcast<f32>(q59.w), bitcast<f32>(q60.x));
+	let q61 = dispatch.quads[slot_quad(61u)];
+	return vec3<f32>(bitcast<f32>(q61.y), bitcast<f32>(q61.z), bitcast<f32>(q61.w));
 }
 
 fn slot_Path_Clock_Origin_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(59u)].z = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(59u)].w = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(60u)].x = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(61u)].y = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(61u)].z = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(61u)].w = bitcast<u32>(value.z);
 }
 
 fn slot_Path_Clock_Total() -> f32 {
-	let q60 = dispatch.quads[slot_quad(60u)];
-	return bitcast<f32>(q60.w);
+	let q62 = dispatch.quads[slot_quad(62u)];
+	return bitcast<f32>(q62.z);
 }
 
 fn slot_Path_Clock_Total_store(value: f32) {
-	dispatch.quads[slot_quad(60u)].w = bitcast<u32>(value);
+	dispatch.quads[slot_quad(62u)].z = bitcast<u32>(value);
 }
 
 fn slot_Path_Clock_store(value: integrator_clock) {
-	dispatch.quads[slot_quad(59u)].z = bitcast<u32>(value.Origin.x);
-	dispatch.quads[slot_quad(59u)].w = bitcast<u32>(value.Origin.y);
-	dispatch.quads[slot_quad(60u)] = vec4(bitcast<u32>(value.Origin.z), bitcast<u32>(value.IOR), bitcast<u32>(value.Length), bitcast<u32>(value.Total));
+	dispatch.quads[slot_quad(61u)].y = bitcast<u32>(value.Origin.x);
+	dispatch.quads[slot_quad(61u)].z = bitcast<u32>(value.Origin.y);
+	dispatch.quads[slot_quad(61u)].w = bitcast<u32>(value.Origin.z);
+	dispatch.quads[slot_quad(62u)].x = bitcast<u32>(value.IOR);
+	dispatch.quads[slot_quad(62u)].y = bitcast<u32>(value.Length);
+	dispatch.quads[slot_quad(62u)].z = bitcast<u32>(value.Total);
 }
 
 fn slot_Path_Clock_store_2(value: integrator_clock) {
-	dispatch.quads[slot_quad(136u)].y = bitcast<u32>(value.Origin.x);
-	dispatch.quads[slot_quad(136u)].z = bitcast<u32>(value.Origin.y);
-	dispatch.quads[slot_quad(136u)].w = bitcast<u32>(value.Origin.z);
-	dispatch.quads[slot_quad(137u)].x = bitcast<u32>(value.IOR);
-	dispatch.quads[slot_quad(137u)].y = bitcast<u32>(value.Length);
-	dispatch.quads[slot_quad(137u)].z = bitcast<u32>(value.Total);
+	dispatch.quads[slot_quad(140u)].w = bitcast<u32>(value.Origin.x);
+	dispatch.quads[slot_quad(141u)] = vec4(bitcast<u32>(value.Origin.y), bitcast<u32>(value.Origin.z), bitcast<u32>(value.IOR), bitcast<u32>(value.Length));
+	dispatch.quads[slot_quad(142u)].x = bitcast<u32>(value.Total);
 }
 
 fn slot_Path_Equiangular() -> integrator_equiangular {
-	let q122 = dispatch.quads[slot_quad(122u)];
-	let q123 = dispatch.quads[slot_quad(123u)];
-	return integrator_equiangular(bitcast<f32>(q122.z), bitcast<f32>(q122.w), bitcast<f32>(q123.x), bitcast<f32>(q123.y), q123.z, q123.w);
+	let q125 = dispatch.quads[slot_quad(125u)];
+	let q126 = dispatch.quads[slot_quad(126u)];
+	let q127 = dispatch.quads[slot_quad(127u)];
+	return integrator_equiangular(bitcast<f32>(q125.w), bitcast<f32>(q126.x), bitcast<f32>(q126.y), bitcast<f32>(q126.z), q126.w, q127.x);
 }
 
 fn slot_Path_Equiangular_2() -> integrator_equiangular {
-	let q45 = dispatch.quads[slot_quad(45u)];
 	let q46 = dispatch.quads[slot_quad(46u)];
 	let q47 = dispatch.quads[slot_quad(47u)];
-	return integrator_equiangular(bitcast<f32>(q45.w), bitcast<f32>(q46.x), bitcast<f32>(q46.y), bitcast<f32>(q46.z), q46.w, q47.x);
+	return integrator_equiangular(bitcast<f32>(q46.y), bitcast<f32>(q46.z), bitcast<f32>(q46.w), bitcast<f32>(q47.x), q47.y, q47.z);
 }
 
 fn slot_Path_Equiangular_From() -> f32 {
-	let q45 = dispatch.quads[slot_quad(45u)];
-	return bitcast<f32>(q45.w);
-}
-
-fn slot_Path_Equiangular_From_store(value: f32) {
-	dispatch.quads[slot_quad(45u)].w = bitcast<u32>(value);
-}
-
-fn slot_Path_Equiangular_Kinds() -> u32 {
-	let q46 = dispatch.quads[slot_quad(46u)];
-	return q46.w;
-}
-
-fn slot_Path_Equiangular_Kinds_store(value: u32) {
-	dispatch.quads[slot_quad(46u)].w = value;
-}
-
-fn slot_Path_Equiangular_Pending() -> u32 {
-	let q47 = dispatch.quads[slot_quad(47u)];
-	return q47.x;
-}
-
-fn slot_Path_Equiangular_Pending_store(value: u32) {
-	dispatch.quads[slot_quad(47u)].x = value;
-}
-
-fn slot_Path_Equiangular_SigmaS() -> f32 {
-	let q46 = dispatch.quads[slot_quad(46u)];
-	return bitcast<f32>(q46.z);
-}
-
-fn slot_Path_Equiangular_SigmaS_store(value: f32) {
-	dispatch.quads[slot_quad(46u)].z = bitcast<u32>(value);
-}
-
-fn slot_Path_Equiangular_SigmaT() -> f32 {
 	let q46 = dispatch.quads[slot_quad(46u)];
 	return bitcast<f32>(q46.y);
 }
 
-fn slot_Path_Equiangular_SigmaT_store(value: f32) {
+fn slot_Path_Equiangular_From_store(value: f32) {
 	dispatch.quads[slot_quad(46u)].y = bitcast<u32>(value);
+}
+
+fn slot_Path_Equiangular_Kinds() -> u32 {
+	let q47 = dispatch.quads[slot_quad(47u)];
+	return q47.y;
+}
+
+fn slot_Path_Equiangular_Kinds_store(value: u32) {
+	dispatch.quads[slot_quad(47u)].y = value;
+}
+
+fn slot_Path_Equiangular_Pending() -> u32 {
+	let q47 = dispatch.quads[slot_quad(47u)];
+	return q47.z;
+}
+
+fn slot_Path_Equiangular_Pending_store(value: u32) {
+	dispatch.quads[slot_quad(47u)].z = value;
+}
+
+fn slot_Path_Equiangular_SigmaS() -> f32 {
+	let q47 = dispatch.quads[slot_quad(47u)];
+	return bitcast<f32>(q47.x);
+}
+
+fn slot_Path_Equiangular_SigmaS_store(value: f32) {
+	dispatch.quads[slot_quad(47u)].x = bitcast<u32>(value);
+}
+
+fn slot_Path_Equiangular_SigmaT() -> f32 {
+	let q46 = dispatch.quads[slot_quad(46u)];
+	return bitcast<f32>(q46.w);
+}
+
+fn slot_Path_Equiangular_SigmaT_store(value: f32) {
+	dispatch.quads[slot_quad(46u)].w = bitcast<u32>(value);
 }
 
 fn slot_Path_Equiangular_To() -> f32 {
 	let q46 = dispatch.quads[slot_quad(46u)];
-	return bitcast<f32>(q46.x);
+	return bitcast<f32>(q46.z);
 }
 
 fn slot_Path_Equiangular_To_store(value: f32) {
-	dispatch.quads[slot_quad(46u)].x = bitcast<u32>(value);
+	dispatch.quads[slot_quad(46u)].z = bitcast<u32>(value);
 }
 
 fn slot_Path_Equiangular_store(value: integrator_equiangular) {
-	dispatch.quads[slot_quad(45u)].w = bitcast<u32>(value.From);
-	dispatch.quads[slot_quad(46u)] = vec4(bitcast<u32>(value.To), bitcast<u32>(value.SigmaT), bitcast<u32>(value.SigmaS), value.Kinds);
-	dispatch.quads[slot_quad(47u)].x = value.Pending;
+	dispatch.quads[slot_quad(46u)].y = bitcast<u32>(value.From);
+	dispatch.quads[slot_quad(46u)].z = bitcast<u32>(value.To);
+	dispatch.quads[slot_quad(46u)].w = bitcast<u32>(value.SigmaT);
+	dispatch.quads[slot_quad(47u)].x = bitcast<u32>(value.SigmaS);
+	dispatch.quads[slot_quad(47u)].y = value.Kinds;
+	dispatch.quads[slot_quad(47u)].z = value.Pending;
 }
 
 fn slot_Path_Equiangular_store_2(value: integrator_equiangular) {
-	dispatch.quads[slot_quad(122u)].z = bitcast<u32>(value.From);
-	dispatch.quads[slot_quad(122u)].w = bitcast<u32>(value.To);
-	dispatch.quads[slot_quad(123u)] = vec4(bitcast<u32>(value.SigmaT), bitcast<u32>(value.SigmaS), value.Kinds, value.Pending);
+	dispatch.quads[slot_quad(125u)].w = bitcast<u32>(value.From);
+	dispatch.quads[slot_quad(126u)] = vec4(bitcast<u32>(value.To), bitcast<u32>(value.SigmaT), bitcast<u32>(value.SigmaS), value.Kinds);
+	dispatch.quads[slot_quad(127u)].x = value.Pending;
 }
 
 fn slot_Path_Glitters() -> integrator_glitters {
-	let q140 = dispatch.quads[slot_quad(140u)];
-	let q141 = dispatch.quads[slot_quad(141u)];
-	let q142 = dispatch.quads[slot_quad(142u)];
-	let q143 = dispatch.quads[slot_quad(143u)];
-	return integrator_glitters(integrator_glitter(vec3<f32>(bitcast<f32>(q140.w), bitcast<f32>(q141.x), bitcast<f32>(q141.y)), bitcast<f32>(q141.z), bitcast<f32>(q141.w)), integrator_glitter(vec3<f32>(bitcast<f32>(q142.x), bitcast<f32>(q142.y), bitcast<f32>(q142.z)), bitcast<f32>(q142.w), bitcast<f32>(q143.x)));
+	let q145 = dispatch.quads[slot_quad(145u)];
+	let q146 = dispatch.quads[slot_quad(146u)];
+	let q147 = dispatch.quads[slot_quad(147u)];
+	return integrator_glitters(integrator_glitter(vec3<f32>(bitcast<f32>(q145.y), bitcast<f32>(q145.z), bitcast<f32>(q145.w)), bitcast<f32>(q146.x), bitcast<f32>(q146.y)), integrator_glitter(vec3<f32>(bitcast<f32>(q146.z), bitcast<f32>(q146.w), bitcast<f32>(q147.x)), bitcast<f32>(q147.y), bitcast<f32>(q147.z)));
 }
 
 fn slot_Path_Glitters_2() -> integrator_glitters {
-	let q64 = dispatch.quads[slot_quad(64u)];
 	let q65 = dispatch.quads[slot_quad(65u)];
 	let q66 = dispatch.quads[slot_quad(66u)];
-	return integrator_glitters(integrator_glitter(vec3<f32>(bitcast<f32>(q64.x), bitcast<f32>(q64.y), bitcast<f32>(q64.z)), bitcast<f32>(q64.w), bitcast<f32>(q65.x)), integrator_glitter(vec3<f32>(bitcast<f32>(q65.y), bitcast<f32>(q65.z), bitcast<f32>(q65.w)), bitcast<f32>(q66.x), bitcast<f32>(q66.y)));
+	let q67 = dispatch.quads[slot_quad(67u)];
+	let q68 = dispatch.quads[slot_quad(68u)];
+	return integrator_glitters(integrator_glitter(vec3<f32>(bitcast<f32>(q65.w), bitcast<f32>(q66.x), bitcast<f32>(q66.y)), bitcast<f32>(q66.z), bitcast<f32>(q66.w)), integrator_glitter(vec3<f32>(bitcast<f32>(q67.x), bitcast<f32>(q67.y), bitcast<f32>(q67.z)), bitcast<f32>(q67.w), bitcast<f32>(q68.x)));
 }
 
 fn slot_Path_Glitters_Before() -> integrator_glitter {
-	let q65 = dispatch.quads[slot_quad(65u)];
-	let q66 = dispatch.quads[slot_quad(66u)];
-	return integrator_glitter(vec3<f32>(bitcast<f32>(q65.y), bitcast<f32>(q65.z), bitcast<f32>(q65.w)), bitcast<f32>(q66.x), bitcast<f32>(q66.y));
+	let q67 = dispatch.quads[slot_quad(67u)];
+	let q68 = dispatch.quads[slot_quad(68u)];
+	return integrator_glitter(vec3<f32>(bitcast<f32>(q67.x), bitcast<f32>(q67.y), bitcast<f32>(q67.z)), bitcast<f32>(q67.w), bitcast<f32>(q68.x));
 }
 
 fn slot_Path_Glitters_Last() -> integrator_glitter {
-	let q64 = dispatch.quads[slot_quad(64u)];
 	let q65 = dispatch.quads[slot_quad(65u)];
-	return integrator_glitter(vec3<f32>(bitcast<f32>(q64.x), bitcast<f32>(q64.y), bitcast<f32>(q64.z)), bitcast<f32>(q64.w), bitcast<f32>(q65.x));
+	let q66 = dispatch.quads[slot_quad(66u)];
+	return integrator_glitter(vec3<f32>(bitcast<f32>(q65.w), bitcast<f32>(q66.x), bitcast<f32>(q66.y)), bitcast<f32>(q66.z), bitcast<f32>(q66.w));
 }
 
 fn slot_Path_Glitters_Last_store(value: integrator_glitter) {
-	dispatch.quads[slot_quad(64u)] = vec4(bitcast<u32>(value.Wi.x), bitcast<u32>(value.Wi.y), bitcast<u32>(value.Wi.z), bitcast<u32>(value.PDFW));
-	dispatch.quads[slot_quad(65u)].x = bitcast<u32>(value.Eta);
+	dispatch.quads[slot_quad(65u)].w = bitcast<u32>(value.Wi.x);
+	dispatch.quads[slot_quad(66u)] = vec4(bitcast<u32>(value.Wi.y), bitcast<u32>(value.Wi.z), bitcast<u32>(value.PDFW), bitcast<u32>(value.Eta));
 }
 
 fn slot_Path_Glitters_store(value: integrator_glitters) {
-	dispatch.quads[slot_quad(64u)] = vec4(bitcast<u32>(value.Last.Wi.x), bitcast<u32>(value.Last.Wi.y), bitcast<u32>(value.Last.Wi.z), bitcast<u32>(value.Last.PDFW));
-	dispatch.quads[slot_quad(65u)] = vec4(bitcast<u32>(value.Last.Eta), bitcast<u32>(value.Before.Wi.x), bitcast<u32>(value.Before.Wi.y), bitcast<u32>(value.Before.Wi.z));
-	dispatch.quads[slot_quad(66u)].x = bitcast<u32>(value.Before.PDFW);
-	dispatch.quads[slot_quad(66u)].y = bitcast<u32>(value.Before.Eta);
+	dispatch.quads[slot_quad(65u)].w = bitcast<u32>(value.Last.Wi.x);
+	dispatch.quads[slot_quad(66u)] = vec4(bitcast<u32>(value.Last.Wi.y), bitcast<u32>(value.Last.Wi.z), bitcast<u32>(value.Last.PDFW), bitcast<u32>(value.Last.Eta));
+	dispatch.quads[slot_quad(67u)] = vec4(bitcast<u32>(value.Before.Wi.x), bitcast<u32>(value.Before.Wi.y), bitcast<u32>(value.Before.Wi.z), bitcast<u32>(value.Before.PDFW));
+	dispatch.quads[slot_quad(68u)].x = bitcast<u32>(value.Before.Eta);
 }
 
 fn slot_Path_Glitters_store_2(value: integrator_glitters) {
-	dispatch.quads[slot_quad(140u)].w = bitcast<u32>(value.Last.Wi.x);
-	dispatch.quads[slot_quad(141u)] = vec4(bitcast<u32>(value.Last.Wi.y), bitcast<u32>(value.Last.Wi.z), bitcast<u32>(value.Last.PDFW), bitcast<u32>(value.Last.Eta));
-	dispatch.quads[slot_quad(142u)] = vec4(bitcast<u32>(value.Before.Wi.x), bitcast<u32>(value.Before.Wi.y), bitcast<u32>(value.Before.Wi.z), bitcast<u32>(value.Before.PDFW));
-	dispatch.quads[slot_quad(143u)].x = bitcast<u32>(value.Before.Eta);
+	dispatch.quads[slot_quad(145u)].y = bitcast<u32>(value.Last.Wi.x);
+	dispatch.quads[slot_quad(145u)].z = bitcast<u32>(value.Last.Wi.y);
+	dispatch.quads[slot_quad(145u)].w = bitcast<u32>(value.Last.Wi.z);
+	dispatch.quads[slot_quad(146u)] = vec4(bitcast<u32>(value.Last.PDFW), bitcast<u32>(value.Last.Eta), bitcast<u32>(value.Before.Wi.x), bitcast<u32>(value.Before.Wi.y));
+	dispatch.quads[slot_quad(147u)].x = bitcast<u32>(value.Before.Wi.z);
+	dispatch.quads[slot_quad(147u)].y = bitcast<u32>(value.Before.PDFW);
+	dispatch.quads[slot_quad(147u)].z = bitcast<u32>(value.Before.Eta);
 }
 
 fn slot_Path_Guiding() -> integrator_guiding {
-	let q125 = dispatch.quads[slot_quad(125u)];
-	let q126 = dispatch.quads[slot_quad(126u)];
-	let q127 = dispatch.quads[slot_quad(127u)];
 	let q128 = dispatch.quads[slot_quad(128u)];
 	let q129 = dispatch.quads[slot_quad(129u)];
-	return integrator_guiding(vec3<f32>(bitcast<f32>(q125.z), bitcast<f32>(q125.w), bitcast<f32>(q126.x)), bitcast<f32>(q126.y), bitcast<f32>(q126.z), q126.w, bitcast<f32>(q127.x), bitcast<f32>(q127.y), bitcast<f32>(q127.z), array<f32, 4>(bitcast<f32>(q127.w), bitcast<f32>(q128.x), bitcast<f32>(q128.y), bitcast<f32>(q128.z)), bitcast<f32>(q128.w), bitcast<f32>(q129.x), q129.y, q129.z != 0u, q129.w != 0u);
+	let q130 = dispatch.quads[slot_quad(130u)];
+	let q131 = dispatch.quads[slot_quad(131u)];
+	let q132 = dispatch.quads[slot_quad(132u)];
+	let q133 = dispatch.quads[slot_quad(133u)];
+	return integrator_guiding(vec3<f32>(bitcast<f32>(q128.w), bitcast<f32>(q129.x), bitcast<f32>(q129.y)), bitcast<f32>(q129.z), bitcast<f32>(q129.w), q130.x, bitcast<f32>(q130.y), bitcast<f32>(q130.z), bitcast<f32>(q130.w), array<f32, 4>(bitcast<f32>(q131.x), bitcast<f32>(q131.y), bitcast<f32>(q131.z), bitcast<f32>(q131.w)), bitcast<f32>(q132.x), bitcast<f32>(q132.y), q132.z, q132.w != 0u, q133.x != 0u);
 }
 
 fn slot_Path_Guiding_2() -> integrator_guiding {
-	let q48 = dispatch.quads[slot_quad(48u)];
 	let q49 = dispatch.quads[slot_quad(49u)];
 	let q50 = dispatch.quads[slot_quad(50u)];
 	let q51 = dispatch.quads[slot_quad(51u)];
 	let q52 = dispatch.quads[slot_quad(52u)];
 	let q53 = dispatch.quads[slot_quad(53u)];
-	return integrator_guiding(vec3<f32>(bitcast<f32>(q48.w), bitcast<f32>(q49.x), bitcast<f32>(q49.y)), bitcast<f32>(q49.z), bitcast<f32>(q49.w), q50.x, bitcast<f32>(q50.y), bitcast<f32>(q50.z), bitcast<f32>(q50.w), array<f32, 4>(bitcast<f32>(q51.x), bitcast<f32>(q51.y), bitcast<f32>(q51.z), bitcast<f32>(q51.w)), bitcast<f32>(q52.x), bitcast<f32>(q52.y), q52.z, q52.w != 0u, q53.x != 0u);
+	return integrator_guiding(vec3<f32>(bitcast<f32>(q49.y), bitcast<f32>(q49.z), bitcast<f32>(q49.w)), bitcast<f32>(q50.x), bitcast<f32>(q50.y), q50.z, bitcast<f32>(q50.w), bitcast<f32>(q51.x), bitcast<f32>(q51.y), array<f32, 4>(bitcast<f32>(q51.z), bitcast<f32>(q51.w), bitcast<f32>(q52.x), bitcast<f32>(q52.y)), bitcast<f32>(q52.z), bitcast<f32>(q52.w), q53.x, q53.y != 0u, q53.z != 0u);
 }
 
 fn slot_Path_Guiding_Cursor() -> f32 {
 	let q52 = dispatch.quads[slot_quad(52u)];
-	return bitcast<f32>(q52.y);
+	return bitcast<f32>(q52.w);
 }
 
 fn slot_Path_Guiding_Cursor_store(value: f32) {
-	dispatch.quads[slot_quad(52u)].y = bitcast<u32>(value);
+	dispatch.quads[slot_quad(52u)].w = bitcast<u32>(value);
 }
 
 fn slot_Path_Guiding_Exposure() -> f32 {
 	let q50 = dispatch.quads[slot_quad(50u)];
-	return bitcast<f32>(q50.y);
+	return bitcast<f32>(q50.w);
 }
 
 fn slot_Path_Guiding_Exposure_store(value: f32) {
-	dispatch.quads[slot_quad(50u)].y = bitcast<u32>(value);
+	dispatch.quads[slot_quad(50u)].w = bitcast<u32>(value);
 }
 
 fn slot_Path_Guiding_Foci() -> array<f32, 4> {
 	let q51 = dispatch.quads[slot_quad(51u)];
-	return array<f32, 4>(bitcast<f32>(q51.x), bitcast<f32>(q51.y), bitcast<f32>(q51.z), bitcast<f32>(q51.w));
+	let q52 = dispatch.quads[slot_quad(52u)];
+	return array<f32, 4>(bitcast<f32>(q51.z), bitcast<f32>(q51.w), bitcast<f32>(q52.x), bitcast<f32>(q52.y));
 }
 
 fn slot_Path_Guiding_Foci_store(value: array<f32, 4>) {
-	dispatch.quads[slot_quad(51u)] = vec4(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2]), bitcast<u32>(value[3]));
+	dispatch.quads[slot_quad(51u)].z = bitcast<u32>(value[0]);
+	dispatch.quads[slot_quad(51u)].w = bitcast<u32>(value[1]);
+	dispatch.quads[slot_quad(52u)].x = bitcast<u32>(value[2]);
+	dispatch.quads[slot_quad(52u)].y = bitcast<u32>(value[3]);
 }
 
 fn slot_Path_Guiding_Importance() -> f32 {
-	let q49 = dispatch.quads[slot_quad(49u)];
-	return bitcast<f32>(q49.w);
+	let q50 = dispatch.quads[slot_quad(50u)];
+	return bitcast<f32>(q50.y);
 }
 
 fn slot_Path_Guiding_Importance_store(value: f32) {
-	dispatch.quads[slot_quad(49u)].w = bitcast<u32>(value);
+	dispatch.quads[slot_quad(50u)].y = bitcast<u32>(value);
 }
 
 fn slot_Path_Guiding_IsBranch() -> bool {
 	let q53 = dispatch.quads[slot_quad(53u)];
-	return (q53.x != 0u);
+	return (q53.z != 0u);
 }
 
 fn slot_Path_Guiding_IsBranch_store(value: bool) {
-	dispatch.quads[slot_quad(53u)].x = u32(value);
+	dispatch.quads[slot_quad(53u)].z = u32(value);
 }
 
 fn slot_Path_Guiding_IsPlanned() -> bool {
-	let q52 = dispatch.quads[slot_quad(52u)];
-	return (q52.w != 0u);
+	let q53 = dispatch.quads[slot_quad(53u)];
+	return (q53.y != 0u);
 }
 
 fn slot_Path_Guiding_IsPlanned_store(value: bool) {
-	dispatch.quads[slot_quad(52u)].w = u32(value);
+	dispatch.quads[slot_quad(53u)].y = u32(value);
 }
 
 fn slot_Path_Guiding_Lobe() -> u32 {
-	let q52 = dispatch.quads[slot_quad(52u)];
-	return q52.z;
+	let q53 = dispatch.quads[slot_quad(53u)];
+	return q53.x;
 }
 
 fn slot_Path_Guiding_Lobe_store(value: u32) {
-	dispatch.quads[slot_quad(52u)].z = value;
+	dispatch.quads[slot_quad(53u)].x = value;
 }
 
 fn slot_Path_Guiding_Lobes() -> f32 {
 	let q52 = dispatch.quads[slot_quad(52u)];
-	return bitcast<f32>(q52.x);
+	return bitcast<f32>(q52.z);
 }
 
 fn slot_Path_Guiding_Lobes_store(value: f32) {
-	dispatch.quads[slot_quad(52u)].x = bitcast<u32>(value);
+	dispatch.quads[slot_quad(52u)].z = bitcast<u32>(value);
 }
 
 fn slot_Path_Guiding_Region() -> u32 {
 	let q50 = dispatch.quads[slot_quad(50u)];
-	return q50.x;
+	return q50.z;
 }
 
 fn slot_Path_Guiding_Region_store(value: u32) {
-	dispatch.quads[slot_quad(50u)].x = value;
+	dispatch.quads[slot_quad(50u)].z = value;
 }
 
 fn slot_Path_Guiding_Scale() -> f32 {
-	let q49 = dispatch.quads[slot_quad(49u)];
-	return bitcast<f32>(q49.z);
+	let q50 = dispatch.quads[slot_quad(50u)];
+	return bitcast<f32>(q50.x);
 }
 
 fn slot_Path_Guiding_Scale_store(value: f32) {
-	dispatch.quads[slot_quad(49u)].z = bitcast<u32>(value);
+	dispatch.quads[slot_quad(50u)].x = bitcast<u32>(value);
 }
 
 fn slot_Path_Guiding_Share() -> vec3<f32> {
-	let q48 = dispatch.quads[slot_quad(48u)];
 	let q49 = dispatch.quads[slot_quad(49u)];
-	return vec3<f32>(bitcast<f32>(q48.w), bitcast<f32>(q49.x), bitcast<f32>(q49.y));
+	return vec3<f32>(bitcast<f32>(q49.y), bitcast<f32>(q49.z), bitcast<f32>(q49.w));
 }
 
 fn slot_Path_Guiding_Sun() -> f32 {
-	let q50 = dispatch.quads[slot_quad(50u)];
-	return bitcast<f32>(q50.w);
+	let q51 = dispatch.quads[slot_quad(51u)];
+	return bitcast<f32>(q51.y);
 }
 
 fn slot_Path_Guiding_SunTau() -> f32 {
-	let q50 = dispatch.quads[slot_quad(50u)];
-	return bitcast<f32>(q50.z);
+	let q51 = dispatch.quads[slot_quad(51u)];
+	return bitcast<f32>(q51.x);
 }
 
 fn slot_Path_Guiding_SunTau_store(value: f32) {
-	dispatch.quads[slot_quad(50u)].z = bitcast<u32>(value);
+	dispatch.quads[slot_quad(51u)].x = bitcast<u32>(value);
 }
 
 fn slot_Path_Guiding_Sun_store(value: f32) {
-	dispatch.quads[slot_quad(50u)].w = bitcast<u32>(value);
+	dispatch.quads[slot_quad(51u)].y = bitcast<u32>(value);
 }
 
 fn slot_Path_Guiding_store(value: integrator_guiding) {
-	dispatch.quads[slot_quad(48u)].w = bitcast<u32>(value.Share.x);
-	dispatch.quads[slot_quad(49u)] = vec4(bitcast<u32>(value.Share.y), bitcast<u32>(value.Share.z), bitcast<u32>(value.Scale), bitcast<u32>(value.Importance));
-	dispatch.quads[slot_quad(50u)] = vec4(value.Region, bitcast<u32>(value.Exposure), bitcast<u32>(value.SunTau), bitcast<u32>(value.Sun));
-	dispatch.quads[slot_quad(51u)] = vec4(bitcast<u32>(value.Foci[0]), bitcast<u32>(value.Foci[1]), bitcast<u32>(value.Foci[2]), bitcast<u32>(value.Foci[3]));
-	dispatch.quads[slot_quad(52u)] = vec4(bitcast<u32>(value.Lobes), bitcast<u32>(value.Cursor), value.Lobe, u32(value.IsPlanned));
-	dispatch.quads[slot_quad(53u)].x = u32(value.IsBranch);
+	dispatch.quads[slot_quad(49u)].y = bitcast<u32>(value.Share.x);
+	dispatch.quads[slot_quad(49u)].z = bitcast<u32>(value.Share.y);
+	dispatch.quads[slot_quad(49u)].w = bitcast<u32>(value.Share.z);
+	dispatch.quads[slot_quad(50u)] = vec4(bitcast<u32>(value.Scale), bitcast<u32>(value.Importance), value.Region, bitcast<u32>(value.Exposure));
+	dispatch.quads[slot_quad(51u)] = vec4(bitcast<u32>(value.SunTau), bitcast<u32>(value.Sun), bitcast<u32>(value.Foci[0]), bitcast<u32>(value.Foci[1]));
+	dispatch.quads[slot_quad(52u)] = vec4(bitcast<u32>(value.Foci[2]), bitcast<u32>(value.Foci[3]), bitcast<u32>(value.Lobes), bitcast<u32>(value.Cursor));
+	dispatch.quads[slot_quad(53u)].x = value.Lobe;
+	dispatch.quads[slot_quad(53u)].y = u32(value.IsPlanned);
+	dispatch.quads[slot_quad(53u)].z = u32(value.IsBranch);
 }
 
 fn slot_Path_Guiding_store_2(value: integrator_guiding) {
-	dispatch.quads[slot_quad(125u)].z = bitcast<u32>(value.Share.x);
-	dispatch.quads[slot_quad(125u)].w = bitcast<u32>(value.Share.y);
-	dispatch.quads[slot_quad(126u)] = vec4(bitcast<u32>(value.Share.z), bitcast<u32>(value.Scale), bitcast<u32>(value.Importance), value.Region);
-	dispatch.quads[slot_quad(127u)] = vec4(bitcast<u32>(value.Exposure), bitcast<u32>(value.SunTau), bitcast<u32>(value.Sun), bitcast<u32>(value.Foci[0]));
-	dispatch.quads[slot_quad(128u)] = vec4(bitcast<u32>(value.Foci[1]), bitcast<u32>(value.Foci[2]), bitcast<u32>(value.Foci[3]), bitcast<u32>(value.Lobes));
-	dispatch.quads[slot_quad(129u)] = vec4(bitcast<u32>(value.Cursor), value.Lobe, u32(value.IsPlanned), u32(value.IsBranch));
+	dispatch.quads[slot_quad(128u)].w = bitcast<u32>(value.Share.x);
+	dispatch.quads[slot_quad(129u)] = vec4(bitcast<u32>(value.Share.y), bitcast<u32>(value.Share.z), bitcast<u32>(value.Scale), bitcast<u32>(value.Importance));
+	dispatch.quads[slot_quad(130u)] = vec4(value.Region, bitcast<u32>(value.Exposure), bitcast<u32>(value.SunTau), bitcast<u32>(value.Sun));
+	dispatch.quads[slot_quad(131u)] = vec4(bitcast<u32>(value.Foci[0]), bitcast<u32>(value.Foci[1]), bitcast<u32>(value.Foci[2]), bitcast<u32>(value.Foci[3]));
+	dispatch.quads[slot_quad(132u)] = vec4(bitcast<u32>(value.Lobes), bitcast<u32>(value.Cursor), value.Lobe, u32(value.IsPlanned));
+	dispatch.quads[slot_quad(133u)].x = u32(value.IsBranch);
 }
 
 fn slot_Path_History() -> integrator_history {
-	let q139 = dispatch.quads[slot_quad(139u)];
-	return integrator_history(q139.x, q139.y);
+	let q143 = dispatch.quads[slot_quad(143u)];
+	return integrator_history(q143.z, q143.w);
 }
 
 fn slot_Path_History_2() -> integrator_history {
-	let q62 = dispatch.quads[slot_quad(62u)];
-	return integrator_history(q62.y, q62.z);
+	let q64 = dispatch.quads[slot_quad(64u)];
+	return integrator_history(q64.x, q64.y);
 }
 
 fn slot_Path_History_Found() -> u32 {
-	let q62 = dispatch.quads[slot_quad(62u)];
-	return q62.z;
+	let q64 = dispatch.quads[slot_quad(64u)];
+	return q64.y;
 }
 
 fn slot_Path_History_Found_store(value: u32) {
-	dispatch.quads[slot_quad(62u)].z = value;
+	dispatch.quads[slot_quad(64u)].y = value;
 }
 
 fn slot_Path_History_Path() -> u32 {
-	let q62 = dispatch.quads[slot_quad(62u)];
-	return q62.y;
+	let q64 = dispatch.quads[slot_quad(64u)];
+	return q64.x;
 }
 
 fn slot_Path_History_Path_store(value: u32) {
-	dispatch.quads[slot_quad(62u)].y = value;
+	dispatch.quads[slot_quad(64u)].x = value;
 }
 
 fn slot_Path_History_store(value: integrator_history) {
-	dispatch.quads[slot_quad(62u)].y = value.Path;
-	dispatch.quads[slot_quad(62u)].z = value.Found;
+	dispatch.quads[slot_quad(64u)].x = value.Path;
+	dispatch.quads[slot_quad(64u)].y = value.Found;
 }
 
 fn slot_Path_History_store_2(value: integrator_history) {
-	dispatch.quads[slot_quad(139u)].x = value.Path;
-	dispatch.quads[slot_quad(139u)].y = value.Found;
+	dispatch.quads[slot_quad(143u)].z = value.Path;
+	dispatch.quads[slot_quad(143u)].w = value.Found;
 }
 
 fn slot_Path_Layers() -> integrator_layers {
-	let q137 = dispatch.quads[slot_quad(137u)];
-	let q138 = dispatch.quads[slot_quad(138u)];
-	return integrator_layers(q137.w, q138.x, vec3<f32>(bitcast<f32>(q138.y), bitcast<f32>(q138.z), bitcast<f32>(q138.w)));
+	let q142 = dispatch.quads[slot_quad(142u)];
+	let q143 = dispatch.quads[slot_quad(143u)];
+	return integrator_layers(q142.y, q142.z, vec3<f32>(bitcast<f32>(q142.w), bitcast<f32>(q143.x), bitcast<f32>(q143.y)));
 }
 
 fn slot_Path_Layers_2() -> integrator_layers {
-	let q61 = dispatch.quads[slot_quad(61u)];
 	let q62 = dispatch.quads[slot_quad(62u)];
-	return integrator_layers(q61.x, q61.y, vec3<f32>(bitcast<f32>(q61.z), bitcast<f32>(q61.w), bitcast<f32>(q62.x)));
+	let q63 = dispatch.quads[slot_quad(63u)];
+	return integrator_layers(q62.w, q63.x, vec3<f32>(bitcast<f32>(q63.y), bitcast<f32>(q63.z), bitcast<f32>(q63.w)));
 }
 
 fn slot_Path_Layers_Base() -> vec3<f32> {
-	let q61 = dispatch.quads[slot_quad(61u)];
-	let q62 = dispatch.quads[slot_quad(62u)];
-	return vec3<f32>(bitcast<f32>(q61.z), bitcast<f32>(q61.w), bitcast<f32>(q62.x));
+	let q63 = dispatch.quads[slot_quad(63u)];
+	return vec3<f32>(bitcast<f32>(q63.y), bitcast<f32>(q63.z), bitcast<f32>(q63.w));
 }
 
 fn slot_Path_Layers_Base_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(61u)].z = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(61u)].w = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(62u)].x = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(63u)].y = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(63u)].z = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(63u)].w = bitcast<u32>(value.z);
 }
 
 fn slot_Path_Layers_Light() -> u32 {
-	let q61 = dispatch.quads[slot_quad(61u)];
-	return q61.y;
+	let q63 = dispatch.quads[slot_quad(63u)];
+	return q63.x;
 }
 
 fn slot_Path_Layers_Light_store(value: u32) {
-	dispatch.quads[slot_quad(61u)].y = value;
+	dispatch.quads[slot_quad(63u)].x = value;
 }
 
 fn slot_Path_Layers_Past() -> u32 {
-	let q61 = dispatch.quads[slot_quad(61u)];
-	return q61.x;
+	let q62 = dispatch.quads[slot_quad(62u)];
+	return q62.w;
 }
 
 fn slot_Path_Layers_Past_store(value: u32) {
-	dispatch.quads[slot_quad(61u)].x = value;
+	dispatch.quads[slot_quad(62u)].w = value;
 }
 
 fn slot_Path_Layers_store(value: integrator_layers) {
-	dispatch.quads[slot_quad(61u)] = vec4(value.Past, value.Light, bitcast<u32>(value.Base.x), bitcast<u32>(value.Base.y));
-	dispatch.quads[slot_quad(62u)].x = bitcast<u32>(value.Base.z);
+	dispatch.quads[slot_quad(62u)].w = value.Past;
+	dispatch.quads[slot_quad(63u)] = vec4(value.Light, bitcast<u32>(value.Base.x), bitcast<u32>(value.Base.y), bitcast<u32>(value.Base.z));
 }
 
 fn slot_Path_Layers_store_2(value: integrator_layers) {
-	dispatch.quads[slot_quad(137u)].w = value.Past;
-	dispatch.quads[slot_quad(138u)] = vec4(value.Light, bitcast<u32>(value.Base.x), bitcast<u32>(value.Base.y), bitcast<u32>(value.Base.z));
+	dispatch.quads[slot_quad(142u)].y = value.Past;
+	dispatch.quads[slot_quad(142u)].z = value.Light;
+	dispatch.quads[slot_quad(142u)].w = bitcast<u32>(value.Base.x);
+	dispatch.quads[slot_quad(143u)].x = bitcast<u32>(value.Base.y);
+	dispatch.quads[slot_quad(143u)].y = bitcast<u32>(value.Base.z);
+}
+
+fn slot_Path_Rates() -> integrator_rates {
+	let q133 = dispatch.quads[slot_quad(133u)];
+	let q134 = dispatch.quads[slot_quad(134u)];
+	return integrator_rates(bitcast<f32>(q133.y), bitcast<f32>(q133.z), bitcast<f32>(q133.w), bitcast<f32>(q134.x), bitcast<f32>(q134.y));
+}
+
+fn slot_Path_Rates_2() -> integrator_rates {
+	let q53 = dispatch.quads[slot_quad(53u)];
+	let q54 = dispatch.quads[slot_quad(54u)];
+	return integrator_rates(bitcast<f32>(q53.w), bitcast<f32>(q54.x), bitcast<f32>(q54.y), bitcast<f32>(q54.z), bitcast<f32>(q54.w));
+}
+
+fn slot_Path_Rates_From() -> f32 {
+	let q54 = dispatch.quads[slot_quad(54u)];
+	return bitcast<f32>(q54.z);
+}
+
+fn slot_Path_Rates_From_store(value: f32) {
+	dispatch.quads[slot_quad(54u)].z = bitcast<u32>(value);
+}
+
+fn slot_Path_Rates_Solved() -> f32 {
+	let q54 = dispatch.quads[slot_quad(54u)];
+	return bitcast<f32>(q54.x);
+}
+
+fn slot_Path_Rates_Solved_store(value: f32) {
+	dispatch.quads[slot_quad(54u)].x = bitcast<u32>(value);
+}
+
+fn slot_Path_Rates_Straight() -> f32 {
+	let q53 = dispatch.quads[slot_quad(53u)];
+	return bitcast<f32>(q53.w);
+}
+
+fn slot_Path_Rates_Straight_store(value: f32) {
+	dispatch.quads[slot_quad(53u)].w = bitcast<u32>(value);
+}
+
+fn slot_Path_Rates_To() -> f32 {
+	let q54 = dispatch.quads[slot_quad(54u)];
+	return bitcast<f32>(q54.w);
+}
+
+fn slot_Path_Rates_To_store(value: f32) {
+	dispatch.quads[slot_quad(54u)].w = bitcast<u32>(value);
+}
+
+fn slot_Path_Rates_Unit() -> f32 {
+	let q54 = dispatch.quads[slot_quad(54u)];
+	return bitcast<f32>(q54.y);
+}
+
+fn slot_Path_Rates_Unit_store(value: f32) {
+	dispatch.quads[slot_quad(54u)].y = bitcast<u32>(value);
+}
+
+fn slot_Path_Rates_store(value: integrator_rates) {
+	dispatch.quads[slot_quad(53u)].w = bitcast<u32>(value.Straight);
+	dispatch.quads[slot_quad(54u)] = vec4(bitcast<u32>(value.Solved), bitcast<u32>(value.Unit), bitcast<u32>(value.From), bitcast<u32>(value.To));
+}
+
+fn slot_Path_Rates_store_2(value: integrator_rates) {
+	dispatch.quads[slot_quad(133u)].y = bitcast<u32>(value.Straight);
+	dispatch.quads[slot_quad(133u)].z = bitcast<u32>(value.Solved);
+	dispatch.quads[slot_quad(133u)].w = bitcast<u32>(value.Unit);
+	dispatch.quads[slot_quad(134u)].x = bitcast<u32>(value.From);
+	dispatch.quads[slot_quad(134u)].y = bitcast<u32>(value.To);
 }
 
 fn slot_Path_Shifts() -> integrator_shifts {
-	let q139 = dispatch.quads[slot_quad(139u)];
-	let q140 = dispatch.quads[slot_quad(140u)];
-	return integrator_shifts(spectrum_Wavelengths(q139.z, q139.w), spectrum_Wavelengths(q140.x, q140.y), bitcast<f32>(q140.z));
+	let q144 = dispatch.quads[slot_quad(144u)];
+	let q145 = dispatch.quads[slot_quad(145u)];
+	return integrator_shifts(spectrum_Wavelengths(q144.x, q144.y), spectrum_Wavelengths(q144.z, q144.w), bitcast<f32>(q145.x));
 }
 
 fn slot_Path_Shifts_2() -> integrator_shifts {
-	let q62 = dispatch.quads[slot_quad(62u)];
-	let q63 = dispatch.quads[slot_quad(63u)];
-	return integrator_shifts(spectrum_Wavelengths(q62.w, q63.x), spectrum_Wavelengths(q63.y, q63.z), bitcast<f32>(q63.w));
+	let q64 = dispatch.quads[slot_quad(64u)];
+	let q65 = dispatch.quads[slot_quad(65u)];
+	return integrator_shifts(spectrum_Wavelengths(q64.z, q64.w), spectrum_Wavelengths(q65.x, q65.y), bitcast<f32>(q65.z));
 }
 
 fn slot_Path_Shifts_First() -> spectrum_Wavelengths {
-	let q62 = dispatch.quads[slot_quad(62u)];
-	let q63 = dispatch.quads[slot_quad(63u)];
-	return spectrum_Wavelengths(q62.w, q63.x);
+	let q64 = dispatch.quads[slot_quad(64u)];
+	return spectrum_Wavelengths(q64.z, q64.w);
 }
 
 fn slot_Path_Shifts_First_store(value: spectrum_Wavelengths) {
-	dispatch.quads[slot_quad(62u)].w = value.Low;
-	dispatch.quads[slot_quad(63u)].x = value.High;
+	dispatch.quads[slot_quad(64u)].z = value.Low;
+	dispatch.quads[slot_quad(64u)].w = value.High;
 }
 
 fn slot_Path_Shifts_Importance() -> f32 {
-	let q63 = dispatch.quads[slot_quad(63u)];
-	return bitcast<f32>(q63.w);
+	let q65 = dispatch.quads[slot_quad(65u)];
+	return bitcast<f32>(q65.z);
 }
 
 fn slot_Path_Shifts_Importance_store(value: f32) {
-	dispatch.quads[slot_quad(63u)].w = bitcast<u32>(value);
+	dispatch.quads[slot_quad(65u)].z = bitcast<u32>(value);
 }
 
 fn slot_Path_Shifts_Sensed() -> spectrum_Wavelengths {
-	let q63 = dispatch.quads[slot_quad(63u)];
-	return spectrum_Wavelengths(q63.y, q63.z);
+	let q65 = dispatch.quads[slot_quad(65u)];
+	return spectrum_Wavelengths(q65.x, q65.y);
 }
 
 fn slot_Path_Shifts_Sensed_store(value: spectrum_Wavelengths) {
-	dispatch.quads[slot_quad(63u)].y = value.Low;
-	dispatch.quads[slot_quad(63u)].z = value.High;
+	dispatch.quads[slot_quad(65u)].x = value.Low;
+	dispatch.quads[slot_quad(65u)].y = value.High;
 }
 
 fn slot_Path_Shifts_store(value: integrator_shifts) {
-	dispatch.quads[slot_quad(62u)].w = value.First.Low;
-	dispatch.quads[slot_quad(63u)] = vec4(value.First.High, value.Sensed.Low, value.Sensed.High, bitcast<u32>(value.Importance));
+	dispatch.quads[slot_quad(64u)].z = value.First.Low;
+	dispatch.quads[slot_quad(64u)].w = value.First.High;
+	dispatch.quads[slot_quad(65u)].x = value.Sensed.Low;
+	dispatch.quads[slot_quad(65u)].y = value.Sensed.High;
+	dispatch.quads[slot_quad(65u)].z = bitcast<u32>(value.Importance);
 }
 
 fn slot_Path_Shifts_store_2(value: integrator_shifts) {
-	dispatch.quads[slot_quad(139u)].z = value.First.Low;
-	dispatch.quads[slot_quad(139u)].w = value.First.High;
-	dispatch.quads[slot_quad(140u)].x = value.Sensed.Low;
-	dispatch.quads[slot_quad(140u)].y = value.Sensed.High;
-	dispatch.quads[slot_quad(140u)].z = bitcast<u32>(value.Importance);
+	dispatch.quads[slot_quad(144u)] = vec4(value.First.Low, value.First.High, value.Sensed.Low, value.Sensed.High);
+	dispatch.quads[slot_quad(145u)].x = bitcast<u32>(value.Importance);
 }
 
 fn slot_Path_SunLobe() -> integrator_sunLobe {
-	let q124 = dispatch.quads[slot_quad(124u)];
-	let q125 = dispatch.quads[slot_quad(125u)];
-	return integrator_sunLobe(vec3<f32>(bitcast<f32>(q124.x), bitcast<f32>(q124.y), bitcast<f32>(q124.z)), bitcast<f32>(q124.w), bitcast<f32>(q125.x), bitcast<f32>(q125.y));
+	let q127 = dispatch.quads[slot_quad(127u)];
+	let q128 = dispatch.quads[slot_quad(128u)];
+	return integrator_sunLobe(vec3<f32>(bitcast<f32>(q127.y), bitcast<f32>(q127.z), bitcast<f32>(q127.w)), bitcast<f32>(q128.x), bitcast<f32>(q128.y), bitcast<f32>(q128.z));
 }
 
 fn slot_Path_SunLobe_2() -> integrator_sunLobe {
 	let q47 = dispatch.quads[slot_quad(47u)];
 	let q48 = dispatch.quads[slot_quad(48u)];
-	return integrator_sunLobe(vec3<f32>(bitcast<f32>(q47.y), bitcast<f32>(q47.z), bitcast<f32>(q47.w)), bitcast<f32>(q48.x), bitcast<f32>(q48.y), bitcast<f32>(q48.z));
+	let q49 = dispatch.quads[slot_quad(49u)];
+	return integrator_sunLobe(vec3<f32>(bitcast<f32>(q47.w), bitcast<f32>(q48.x), bitcast<f32>(q48.y)), bitcast<f32>(q48.z), bitcast<f32>(q48.w), bitcast<f32>(q49.x));
 }
 
 fn slot_Path_SunLobe_Axis() -> vec3<f32> {
 	let q47 = dispatch.quads[slot_quad(47u)];
-	return vec3<f32>(bitcast<f32>(q47.y), bitcast<f32>(q47.z), bitcast<f32>(q47.w));
+	let q48 = dispatch.quads[slot_quad(48u)];
+	return vec3<f32>(bitcast<f32>(q47.w), bitcast<f32>(q48.x), bitcast<f32>(q48.y));
 }
 
 fn slot_Path_SunLobe_Axis_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(47u)].y = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(47u)].z = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(47u)].w = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(47u)].w = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(48u)].x = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(48u)].y = bitcast<u32>(value.z);
 }
 
 fn slot_Path_SunLobe_Cone() -> f32 {
 	let q48 = dispatch.quads[slot_quad(48u)];
-	return bitcast<f32>(q48.x);
-}
-
-fn slot_Path_SunLobe_Cone_store(value: f32) {
-	dispatch.quads[slot_quad(48u)].x = bitcast<u32>(value);
-}
-
-fn slot_Path_SunLobe_Importance() -> f32 {
-	let q48 = dispatch.quads[slot_quad(48u)];
 	return bitcast<f32>(q48.z);
 }
 
-fn slot_Path_SunLobe_Importance_store(value: f32) {
+fn slot_Path_SunLobe_Cone_store(value: f32) {
 	dispatch.quads[slot_quad(48u)].z = bitcast<u32>(value);
+}
+
+fn slot_Path_SunLobe_Importance() -> f32 {
+	let q49 = dispatch.quads[slot_quad(49u)];
+	return bitcast<f32>(q49.x);
+}
+
+fn slot_Path_SunLobe_Importance_store(value: f32) {
+	dispatch.quads[slot_quad(49u)].x = bitcast<u32>(value);
 }
 
 fn slot_Path_SunLobe_Posterior() -> f32 {
 	let q48 = dispatch.quads[slot_quad(48u)];
-	return bitcast<f32>(q48.y);
+	return bitcast<f32>(q48.w);
 }
 
 fn slot_Path_SunLobe_Posterior_store(value: f32) {
-	dispatch.quads[slot_quad(48u)].y = bitcast<u32>(value);
+	dispatch.quads[slot_quad(48u)].w = bitcast<u32>(value);
 }
 
 fn slot_Path_SunLobe_store(value: integrator_sunLobe) {
-	dispatch.quads[slot_quad(47u)].y = bitcast<u32>(value.Axis.x);
-	dispatch.quads[slot_quad(47u)].z = bitcast<u32>(value.Axis.y);
-	dispatch.quads[slot_quad(47u)].w = bitcast<u32>(value.Axis.z);
-	dispatch.quads[slot_quad(48u)].x = bitcast<u32>(value.Cone);
-	dispatch.quads[slot_quad(48u)].y = bitcast<u32>(value.Posterior);
-	dispatch.quads[slot_quad(48u)].z = bitcast<u32>(value.Importance);
+	dispatch.quads[slot_quad(47u)].w = bitcast<u32>(value.Axis.x);
+	dispatch.quads[slot_quad(48u)] = vec4(bitcast<u32>(value.Axis.y), bitcast<u32>(value.Axis.z), bitcast<u32>(value.Cone), bitcast<u32>(value.Posterior));
+	dispatch.quads[slot_quad(49u)].x = bitcast<u32>(value.Importance);
 }
 
 fn slot_Path_SunLobe_store_2(value: integrator_sunLobe) {
-	dispatch.quads[slot_quad(124u)] = vec4(bitcast<u32>(value.Axis.x), bitcast<u32>(value.Axis.y), bitcast<u32>(value.Axis.z), bitcast<u32>(value.Cone));
-	dispatch.quads[slot_quad(125u)].x = bitcast<u32>(value.Posterior);
-	dispatch.quads[slot_quad(125u)].y = bitcast<u32>(value.Importance);
+	dispatch.quads[slot_quad(127u)].y = bitcast<u32>(value.Axis.x);
+	dispatch.quads[slot_quad(127u)].z = bitcast<u32>(value.Axis.y);
+	dispatch.quads[slot_quad(127u)].w = bitcast<u32>(value.Axis.z);
+	dispatch.quads[slot_quad(128u)].x = bitcast<u32>(value.Cone);
+	dispatch.quads[slot_quad(128u)].y = bitcast<u32>(value.Posterior);
+	dispatch.quads[slot_quad(128u)].z = bitcast<u32>(value.Importance);
 }
 
 fn slot_Path_Tally() -> integrator_tallyPath {
-	let q133 = dispatch.quads[slot_quad(133u)];
-	let q134 = dispatch.quads[slot_quad(134u)];
-	let q135 = dispatch.quads[slot_quad(135u)];
-	let q136 = dispatch.quads[slot_quad(136u)];
-	return integrator_tallyPath(q133.w, q134.x != 0u, q134.y, bitcast<f32>(q134.z), bitcast<f32>(q134.w), vec3<f32>(bitcast<f32>(q135.x), bitcast<f32>(q135.y), bitcast<f32>(q135.z)), bitcast<f32>(q135.w), bitcast<f32>(q136.x));
+	let q138 = dispatch.quads[slot_quad(138u)];
+	let q139 = dispatch.quads[slot_quad(139u)];
+	let q140 = dispatch.quads[slot_quad(140u)];
+	return integrator_tallyPath(q138.y, q138.z != 0u, q138.w, bitcast<f32>(q139.x), bitcast<f32>(q139.y), vec3<f32>(bitcast<f32>(q139.z), bitcast<f32>(q139.w), bitcast<f32>(q140.x)), bitcast<f32>(q140.y), bitcast<f32>(q140.z));
 }
 
 fn slot_Path_Tally_2() -> integrator_tallyPath {
-	let q57 = dispatch.quads[slot_quad(57u)];
 	let q58 = dispatch.quads[slot_quad(58u)];
 	let q59 = dispatch.quads[slot_quad(59u)];
-	return integrator_tallyPath(q57.x, q57.y != 0u, q57.z, bitcast<f32>(q57.w), bitcast<f32>(q58.x), vec3<f32>(bitcast<f32>(q58.y), bitcast<f32>(q58.z), bitcast<f32>(q58.w)), bitcast<f32>(q59.x), bitcast<f32>(q59.y));
+	let q60 = dispatch.quads[slot_quad(60u)];
+	let q61 = dispatch.quads[slot_quad(61u)];
+	return integrator_tallyPath(q58.w, q59.x != 0u, q59.y, bitcast<f32>(q59.z), bitcast<f32>(q59.w), vec3<f32>(bitcast<f32>(q60.x), bitcast<f32>(q60.y), bitcast<f32>(q60.z)), bitcast<f32>(q60.w), bitcast<f32>(q61.x));
 }
 
 fn slot_Path_Tally_Anchor() -> vec3<f32> {
-	let q58 = dispatch.quads[slot_quad(58u)];
-	return vec3<f32>(bitcast<f32>(q58.y), bitcast<f32>(q58.z), bitcast<f32>(q58.w));
+	let q60 = dispatch.quads[slot_quad(60u)];
+	return vec3<f32>(bitcast<f32>(q60.x), bitcast<f32>(q60.y), bitcast<f32>(q60.z));
 }
 
 fn slot_Path_Tally_Anchor_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(58u)].y = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(58u)].z = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(58u)].w = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(60u)].x = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(60u)].y = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(60u)].z = bitcast<u32>(value.z);
 }
 
 fn slot_Path_Tally_Birth() -> f32 {
-	let q57 = dispatch.quads[slot_quad(57u)];
-	return bitcast<f32>(q57.w);
+	let q59 = dispatch.quads[slot_quad(59u)];
+	return bitcast<f32>(q59.z);
 }
 
 fn slot_Path_Tally_Birth_store(value: f32) {
-	dispatch.quads[slot_quad(57u)].w = bitcast<u32>(value);
+	dispatch.quads[slot_quad(59u)].z = bitcast<u32>(value);
 }
 
 fn slot_Path_Tally_Counted() -> bool {
-	let q57 = dispatch.quads[slot_quad(57u)];
-	return (q57.y != 0u);
+	let q59 = dispatch.quads[slot_quad(59u)];
+	return (q59.x != 0u);
 }
 
 fn slot_Path_Tally_Decay() -> f32 {
-	let q59 = dispatch.quads[slot_quad(59u)];
-	return bitcast<f32>(q59.y);
+	let q61 = dispatch.quads[slot_quad(61u)];
+	return bitcast<f32>(q61.x);
 }
 
 fn slot_Path_Tally_Decay_store(value: f32) {
-	dispatch.quads[slot_quad(59u)].y = bitcast<u32>(value);
+	dispatch.quads[slot_quad(61u)].x = bitcast<u32>(value);
 }
 
 fn slot_Path_Tally_First() -> u32 {
-	let q57 = dispatch.quads[slot_quad(57u)];
-	return q57.x;
+	let q58 = dispatch.quads[slot_quad(58u)];
+	return q58.w;
 }
 
 fn slot_Path_Tally_Owed() -> u32 {
-	let q57 = dispatch.quads[slot_quad(57u)];
-	return q57.z;
+	let q59 = dispatch.quads[slot_quad(59u)];
+	return q59.y;
 }
 
 fn slot_Path_Tally_Owed_store(value: u32) {
-	dispatch.quads[slot_quad(57u)].z = value;
+	dispatch.quads[slot_quad(59u)].y = value;
 }
 
 fn slot_Path_Tally_Reach() -> f32 {
-	let q59 = dispatch.quads[slot_quad(59u)];
-	return bitcast<f32>(q59.x);
+	let q60 = dispatch.quads[slot_quad(60u)];
+	return bitcast<f32>(q60.w);
 }
 
 fn slot_Path_Tally_Reach_store(value: f32) {
-	dispatch.quads[slot_quad(59u)].x = bitcast<u32>(value);
+	dispatch.quads[slot_quad(60u)].w = bitcast<u32>(value);
 }
 
 fn slot_Path_Tally_Review() -> f32 {
-	let q58 = dispatch.quads[slot_quad(58u)];
-	return bitcast<f32>(q58.x);
+	let q59 = dispatch.quads[slot_quad(59u)];
+	return bitcast<f32>(q59.w);
 }
 
 fn slot_Path_Tally_Review_store(value: f32) {
-	dispatch.quads[slot_quad(58u)].x = bitcast<u32>(value);
+	dispatch.quads[slot_quad(59u)].w = bitcast<u32>(value);
 }
 
 fn slot_Path_Tally_store(value: integrator_tallyPath) {
-	dispatch.quads[slot_quad(57u)] = vec4(value.First, u32(value.Counted), value.Owed, bitcast<u32>(value.Birth));
-	dispatch.quads[slot_quad(58u)] = vec4(bitcast<u32>(value.Review), bitcast<u32>(value.Anchor.x), bitcast<u32>(value.Anchor.y), bitcast<u32>(value.Anchor.z));
-	dispatch.quads[slot_quad(59u)].x = bitcast<u32>(value.Reach);
-	dispatch.quads[slot_quad(59u)].y = bitcast<u32>(value.Decay);
+	dispatch.quads[slot_quad(58u)].w = value.First;
+	dispatch.quads[slot_quad(59u)] = vec4(u32(value.Counted), value.Owed, bitcast<u32>(value.Birth), bitcast<u32>(value.Review));
+	dispatch.quads[slot_quad(60u)] = vec4(bitcast<u32>(value.Anchor.x), bitcast<u32>(value.Anchor.y), bitcast<u32>(value.Anchor.z), bitcast<u32>(value.Reach));
+	dispatch.quads[slot_quad(61u)].x = bitcast<u32>(value.Decay);
 }
 
 fn slot_Path_Tally_store_2(value: integrator_tallyPath) {
-	dispatch.quads[slot_quad(133u)].w = value.First;
-	dispatch.quads[slot_quad(134u)] = vec4(u32(value.Counted), value.Owed, bitcast<u32>(value.Birth), bitcast<u32>(value.Review));
-	dispatch.quads[slot_quad(135u)] = vec4(bitcast<u32>(value.Anchor.x), bitcast<u32>(value.Anchor.y), bitcast<u32>(value.Anchor.z), bitcast<u32>(value.Reach));
-	dispatch.quads[slot_quad(136u)].x = bitcast<u32>(value.Decay);
+	dispatch.quads[slot_quad(138u)].y = value.First;
+	dispatch.quads[slot_quad(138u)].z = u32(value.Counted);
+	dispatch.quads[slot_quad(138u)].w = value.Owed;
+	dispatch.quads[slot_quad(139u)] = vec4(bitcast<u32>(value.Birth), bitcast<u32>(value.Review), bitcast<u32>(value.Anchor.x), bitcast<u32>(value.Anchor.y));
+	dispatch.quads[slot_quad(140u)].x = bitcast<u32>(value.Anchor.z);
+	dispatch.quads[slot_quad(140u)].y = bitcast<u32>(value.Reach);
+	dispatch.quads[slot_quad(140u)].z = bitcast<u32>(value.Decay);
 }
 
 fn slot_Path_Walk() -> integrator_Walk {
-	let q76 = dispatch.quads[slot_quad(76u)];
-	let q77 = dispatch.quads[slot_quad(77u)];
-	let q78 = dispatch.quads[slot_quad(78u)];
 	let q79 = dispatch.quads[slot_quad(79u)];
 	let q80 = dispatch.quads[slot_quad(80u)];
 	let q81 = dispatch.quads[slot_quad(81u)];
@@ -33250,7 +35814,10 @@ fn slot_Path_Walk() -> integrator_Walk {
 	let q120 = dispatch.quads[slot_quad(120u)];
 	let q121 = dispatch.quads[slot_quad(121u)];
 	let q122 = dispatch.quads[slot_quad(122u)];
-	return integrator_Walk(q76.w, q77.x, q77.y, q77.z, sampler_Sequence(q77.w, q78.x), sampler_Stream(q78.y, q78.z), q78.w, spectrum_Wavelengths(q79.x, q79.y), q79.z, q79.w, q80.x, q80.y, q80.z != 0u, bitcast<f32>(q80.w), vec3<f32>(bitcast<f32>(q81.x), bitcast<f32>(q81.y), bitcast<f32>(q81.z)), bitcast<f32>(q81.w), geometry_Ray(vec3<f32>(bitcast<f32>(q82.x), bitcast<f32>(q82.y), bitcast<f32>(q82.z)), vec3<f32>(bitcast<f32>(q82.w), bitcast<f32>(q83.x), bitcast<f32>(q83.y)), bitcast<f32>(q83.z)), geometry_Hit(bitcast<f32>(q83.w), bitcast<f32>(q84.x), bitcast<f32>(q84.y), q84.z, q84.w), medium_Stack(q85.x, q85.y, q85.z, q85.w), medium_Flight(bitcast<f32>(q86.x), bitcast<f32>(q86.y), vec3<f32>(bitcast<f32>(q86.z), bitcast<f32>(q86.w), bitcast<f32>(q87.x)), vec3<f32>(bitcast<f32>(q87.y), bitcast<f32>(q87.z), bitcast<f32>(q87.w)), vec3<f32>(bitcast<f32>(q88.x), bitcast<f32>(q88.y), bitcast<f32>(q88.z)), bitcast<f32>(q88.w), q89.x, bitcast<f32>(q89.y), bitcast<f32>(q89.z)), q89.w, q90.x != 0u, integrator_vertex(q90.y, q90.z, bitcast<f32>(q90.w), geometry_Point(vec3<f32>(bitcast<f32>(q91.x), bitcast<f32>(q91.y), bitcast<f32>(q91.z)), vec3<f32>(bitcast<f32>(q91.w), bitcast<f32>(q92.x), bitcast<f32>(q92.y)), vec3<f32>(bitcast<f32>(q92.z), bitcast<f32>(q92.w), bitcast<f32>(q93.x)), bitcast<f32>(q93.y), q93.z, q93.w), bsdf_BSDF(vec3<f32>(bitcast<f32>(q94.x), bitcast<f32>(q94.y), bitcast<f32>(q94.z)), q94.w, vec3<f32>(bitcast<f32>(q95.x), bitcast<f32>(q95.y), bitcast<f32>(q95.z)), bitcast<f32>(q95.w), vec3<f32>(bitcast<f32>(q96.x), bitcast<f32>(q96.y), bitcast<f32>(q96.z)), bitcast<f32>(q96.w), vec3<f32>(bitcast<f32>(q97.x), bitcast<f32>(q97.y), bitcast<f32>(q97.z)), bitcast<f32>(q97.w), vec3<f32>(bitcast<f32>(q98.x), bitcast<f32>(q98.y), bitcast<f32>(q98.z)), bitcast<f32>(q98.w), bitcast<f32>(q99.x), bitcast<f32>(q99.y), bitcast<f32>(q99.z), bitcast<f32>(q99.w), bitcast<f32>(q100.x), bitcast<f32>(q100.y), bitcast<f32>(q100.z), bitcast<f32>(q100.w), bitcast<f32>(q101.x), bitcast<f32>(q101.y), vec3<f32>(bitcast<f32>(q101.z), bitcast<f32>(q101.w), bitcast<f32>(q102.x)), bitcast<f32>(q102.y), vec3<f32>(bitcast<f32>(q102.z), bitcast<f32>(q102.w), bitcast<f32>(q103.x)), bitcast<f32>(q103.y), bitcast<f32>(q103.z), vec3<f32>(bitcast<f32>(q103.w), bitcast<f32>(q104.x), bitcast<f32>(q104.y)), bitcast<f32>(q104.z)), medium_Stack(q104.w, q105.x, q105.y, q105.z), q105.w, vec3<f32>(bitcast<f32>(q106.x), bitcast<f32>(q106.y), bitcast<f32>(q106.z)), bitcast<f32>(q106.w), q107.x != 0u, q107.y != 0u, q107.z, light_Sample(vec3<f32>(bitcast<f32>(q107.w), bitcast<f32>(q108.x), bitcast<f32>(q108.y)), q108.z, vec3<f32>(bitcast<f32>(q108.w), bitcast<f32>(q109.x), bitcast<f32>(q109.y)), bitcast<f32>(q109.z), vec3<f32>(bitcast<f32>(q109.w), bitcast<f32>(q110.x), bitcast<f32>(q110.y))), q110.z != 0u), integrator_previous(vec3<f32>(bitcast<f32>(q110.w), bitcast<f32>(q111.x), bitcast<f32>(q111.y)), vec3<f32>(bitcast<f32>(q111.z), bitcast<f32>(q111.w), bitcast<f32>(q112.x)), bitcast<f32>(q112.y), medium_Stack(q112.z, q112.w, q113.x, q113.y), q113.z, geometry_Hit(bitcast<f32>(q113.w), bitcast<f32>(q114.x), bitcast<f32>(q114.y), q114.z, q114.w), q115.x != 0u), integrator_Shadow(geometry_Ray(vec3<f32>(bitcast<f32>(q115.y), bitcast<f32>(q115.z), bitcast<f32>(q115.w)), vec3<f32>(bitcast<f32>(q116.x), bitcast<f32>(q116.y), bitcast<f32>(q116.z)), bitcast<f32>(q116.w)), medium_Stack(q117.x, q117.y, q117.z, q117.w), sampler_Stream(q118.x, q118.y), vec3<f32>(bitcast<f32>(q118.z), bitcast<f32>(q118.w), bitcast<f32>(q119.x)), q119.y, integrator_destination(vec3<f32>(bitcast<f32>(q119.z), bitcast<f32>(q119.w), bitcast<f32>(q120.x)), q120.y != 0u, bitcast<f32>(q120.z), q120.w), q121.x != 0u, q121.y != 0u, integrator_seaLeg(bitcast<f32>(q121.z), bitcast<f32>(q121.w)), q122.x, q122.y));
+	let q123 = dispatch.quads[slot_quad(123u)];
+	let q124 = dispatch.quads[slot_quad(124u)];
+	let q125 = dispatch.quads[slot_quad(125u)];
+	return integrator_Walk(q79.z, q79.w, q80.x, q80.y, sampler_Sequence(q80.z, q80.w), sampler_Stream(q81.x, q81.y), q81.z, spectrum_Wavelengths(q81.w, q82.x), q82.y, q82.z, q82.w, q83.x, q83.y != 0u, bitcast<f32>(q83.z), vec3<f32>(bitcast<f32>(q83.w), bitcast<f32>(q84.x), bitcast<f32>(q84.y)), bitcast<f32>(q84.z), geometry_Ray(vec3<f32>(bitcast<f32>(q84.w), bitcast<f32>(q85.x), bitcast<f32>(q85.y)), vec3<f32>(bitcast<f32>(q85.z), bitcast<f32>(q85.w), bitcast<f32>(q86.x)), bitcast<f32>(q86.y)), geometry_Hit(bitcast<f32>(q86.z), bitcast<f32>(q86.w), bitcast<f32>(q87.x), q87.y, q87.z), medium_Stack(q87.w, q88.x, q88.y, q88.z), medium_Flight(bitcast<f32>(q88.w), bitcast<f32>(q89.x), vec3<f32>(bitcast<f32>(q89.y), bitcast<f32>(q89.z), bitcast<f32>(q89.w)), vec3<f32>(bitcast<f32>(q90.x), bitcast<f32>(q90.y), bitcast<f32>(q90.z)), vec3<f32>(bitcast<f32>(q90.w), bitcast<f32>(q91.x), bitcast<f32>(q91.y)), bitcast<f32>(q91.z), q91.w, bitcast<f32>(q92.x), bitcast<f32>(q92.y)), q92.z, q92.w != 0u, integrator_vertex(q93.x, q93.y, bitcast<f32>(q93.z), geometry_Point(vec3<f32>(bitcast<f32>(q93.w), bitcast<f32>(q94.x), bitcast<f32>(q94.y)), vec3<f32>(bitcast<f32>(q94.z), bitcast<f32>(q94.w), bitcast<f32>(q95.x)), vec3<f32>(bitcast<f32>(q95.y), bitcast<f32>(q95.z), bitcast<f32>(q95.w)), bitcast<f32>(q96.x), q96.y, q96.z), bsdf_BSDF(vec3<f32>(bitcast<f32>(q96.w), bitcast<f32>(q97.x), bitcast<f32>(q97.y)), q97.z, vec3<f32>(bitcast<f32>(q97.w), bitcast<f32>(q98.x), bitcast<f32>(q98.y)), bitcast<f32>(q98.z), vec3<f32>(bitcast<f32>(q98.w), bitcast<f32>(q99.x), bitcast<f32>(q99.y)), bitcast<f32>(q99.z), vec3<f32>(bitcast<f32>(q99.w), bitcast<f32>(q100.x), bitcast<f32>(q100.y)), bitcast<f32>(q100.z), vec3<f32>(bitcast<f32>(q100.w), bitcast<f32>(q101.x), bitcast<f32>(q101.y)), bitcast<f32>(q101.z), bitcast<f32>(q101.w), bitcast<f32>(q102.x), bitcast<f32>(q102.y), bitcast<f32>(q102.z), bitcast<f32>(q102.w), bitcast<f32>(q103.x), bitcast<f32>(q103.y), bitcast<f32>(q103.z), bitcast<f32>(q103.w), bitcast<f32>(q104.x), vec3<f32>(bitcast<f32>(q104.y), bitcast<f32>(q104.z), bitcast<f32>(q104.w)), bitcast<f32>(q105.x), vec3<f32>(bitcast<f32>(q105.y), bitcast<f32>(q105.z), bitcast<f32>(q105.w)), bitcast<f32>(q106.x), bitcast<f32>(q106.y), vec3<f32>(bitcast<f32>(q106.z), bitcast<f32>(q106.w), bitcast<f32>(q107.x)), bitcast<f32>(q107.y)), medium_Stack(q107.z, q107.w, q108.x, q108.y), q108.z, vec3<f32>(bitcast<f32>(q108.w), bitcast<f32>(q109.x), bitcast<f32>(q109.y)), bitcast<f32>(q109.z), q109.w != 0u, q110.x != 0u, q110.y, light_Sample(vec3<f32>(bitcast<f32>(q110.z), bitcast<f32>(q110.w), bitcast<f32>(q111.x)), q111.y, vec3<f32>(bitcast<f32>(q111.z), bitcast<f32>(q111.w), bitcast<f32>(q112.x)), bitcast<f32>(q112.y), vec3<f32>(bitcast<f32>(q112.z), bitcast<f32>(q112.w), bitcast<f32>(q113.x))), q113.y != 0u), integrator_previous(vec3<f32>(bitcast<f32>(q113.z), bitcast<f32>(q113.w), bitcast<f32>(q114.x)), vec3<f32>(bitcast<f32>(q114.y), bitcast<f32>(q114.z), bitcast<f32>(q114.w)), bitcast<f32>(q115.x), medium_Stack(q115.y, q115.z, q115.w, q116.x), q116.y, geometry_Hit(bitcast<f32>(q116.z), bitcast<f32>(q116.w), bitcast<f32>(q117.x), q117.y, q117.z), q117.w != 0u, q118.x != 0u), integrator_Shadow(geometry_Ray(vec3<f32>(bitcast<f32>(q118.y), bitcast<f32>(q118.z), bitcast<f32>(q118.w)), vec3<f32>(bitcast<f32>(q119.x), bitcast<f32>(q119.y), bitcast<f32>(q119.z)), bitcast<f32>(q119.w)), medium_Stack(q120.x, q120.y, q120.z, q120.w), sampler_Stream(q121.x, q121.y), vec3<f32>(bitcast<f32>(q121.z), bitcast<f32>(q121.w), bitcast<f32>(q122.x)), q122.y, integrator_destination(vec3<f32>(bitcast<f32>(q122.z), bitcast<f32>(q122.w), bitcast<f32>(q123.x)), q123.y != 0u, bitcast<f32>(q123.z), q123.w), q124.x != 0u, q124.y != 0u, integrator_seaLeg(bitcast<f32>(q124.z), bitcast<f32>(q124.w)), q125.x, q125.y, q125.z));
 }
 
 fn slot_Path_Walk_2() -> integrator_Walk {
@@ -33300,7 +35867,8 @@ fn slot_Path_Walk_2() -> integrator_Walk {
 	let q43 = dispatch.quads[slot_quad(43u)];
 	let q44 = dispatch.quads[slot_quad(44u)];
 	let q45 = dispatch.quads[slot_quad(45u)];
-	return integrator_Walk(q0.x, q0.y, q0.z, q0.w, sampler_Sequence(q1.x, q1.y), sampler_Stream(q1.z, q1.w), q2.x, spectrum_Wavelengths(q2.y, q2.z), q2.w, q3.x, q3.y, q3.z, q3.w != 0u, bitcast<f32>(q4.x), vec3<f32>(bitcast<f32>(q4.y), bitcast<f32>(q4.z), bitcast<f32>(q4.w)), bitcast<f32>(q5.x), geometry_Ray(vec3<f32>(bitcast<f32>(q5.y), bitcast<f32>(q5.z), bitcast<f32>(q5.w)), vec3<f32>(bitcast<f32>(q6.x), bitcast<f32>(q6.y), bitcast<f32>(q6.z)), bitcast<f32>(q6.w)), geometry_Hit(bitcast<f32>(q7.x), bitcast<f32>(q7.y), bitcast<f32>(q7.z), q7.w, q8.x), medium_Stack(q8.y, q8.z, q8.w, q9.x), medium_Flight(bitcast<f32>(q9.y), bitcast<f32>(q9.z), vec3<f32>(bitcast<f32>(q9.w), bitcast<f32>(q10.x), bitcast<f32>(q10.y)), vec3<f32>(bitcast<f32>(q10.z), bitcast<f32>(q10.w), bitcast<f32>(q11.x)), vec3<f32>(bitcast<f32>(q11.y), bitcast<f32>(q11.z), bitcast<f32>(q11.w)), bitcast<f32>(q12.x), q12.y, bitcast<f32>(q12.z), bitcast<f32>(q12.w)), q13.x, q13.y != 0u, integrator_vertex(q13.z, q13.w, bitcast<f32>(q14.x), geometry_Point(vec3<f32>(bitcast<f32>(q14.y), bitcast<f32>(q14.z), bitcast<f32>(q14.w)), vec3<f32>(bitcast<f32>(q15.x), bitcast<f32>(q15.y), bitcast<f32>(q15.z)), vec3<f32>(bitcast<f32>(q15.w), bitcast<f32>(q16.x), bitcast<f32>(q16.y)), bitcast<f32>(q16.z), q16.w, q17.x), bsdf_BSDF(vec3<f32>(bitcast<f32>(q17.y), bitcast<f32>(q17.z), bitcast<f32>(q17.w)), q18.x, vec3<f32>(bitcast<f32>(q18.y), bitcast<f32>(q18.z), bitcast<f32>(q18.w)), bitcast<f32>(q19.x), vec3<f32>(bitcast<f32>(q19.y), bitcast<f32>(q19.z), bitcast<f32>(q19.w)), bitcast<f32>(q20.x), vec3<f32>(bitcast<f32>(q20.y), bitcast<f32>(q20.z), bitcast<f32>(q20.w)), bitcast<f32>(q21.x), vec3<f32>(bitcast<f32>(q21.y), bitcast<f32>(q21.z), bitcast<f32>(q21.w)), bitcast<f32>(q22.x), bitcast<f32>(q22.y), bitcast<f32>(q22.z), bitcast<f32>(q22.w), bitcast<f32>(q23.x), bitcast<f32>(q23.y), bitcast<f32>(q23.z), bitcast<f32>(q23.w), bitcast<f32>(q24.x), bitcast<f32>(q24.y), bitcast<f32>(q24.z), vec3<f32>(bitcast<f32>(q24.w), bitcast<f32>(q25.x), bitcast<f32>(q25.y)), bitcast<f32>(q25.z), vec3<f32>(bitcast<f32>(q25.w), bitcast<f32>(q26.x), bitcast<f32>(q26.y)), bitcast<f32>(q26.z), bitcast<f32>(q26.w), vec3<f32>(bitcast<f32>(q27.x), bitcast<f32>(q27.y), bitcast<f32>(q27.z)), bitcast<f32>(q27.w)), medium_Stack(q28.x, q28.y, q28.z, q28.w), q29.x, vec3<f32>(bitcast<f32>(q29.y), bitcast<f32>(q29.z), bitcast<f32>(q29.w)), bitcast<f32>(q30.x), q30.y != 0u, q30.z != 0u, q30.w, light_Sample(vec3<f32>(bitcast<f32>(q31.x), bitcast<f32>(q31.y), bitcast<f32>(q31.z)), q31.w, vec3<f32>(bitcast<f32>(q32.x), bitcast<f32>(q32.y), bitcast<f32>(q32.z)), bitcast<f32>(q32.w), vec3<f32>(bitcast<f32>(q33.x), bitcast<f32>(q33.y), bitcast<f32>(q33.z))), q33.w != 0u), integrator_previous(vec3<f32>(bitcast<f32>(q34.x), bitcast<f32>(q34.y), bitcast<f32>(q34.z)), vec3<f32>(bitcast<f32>(q34.w), bitcast<f32>(q35.x), bitcast<f32>(q35.y)), bitcast<f32>(q35.z), medium_Stack(q35.w, q36.x, q36.y, q36.z), q36.w, geometry_Hit(bitcast<f32>(q37.x), bitcast<f32>(q37.y), bitcast<f32>(q37.z), q37.w, q38.x), q38.y != 0u), integrator_Shadow(geometry_Ray(vec3<f32>(bitcast<f32>(q38.z), bitcast<f32>(q38.w), bitcast<f32>(q39.x)), vec3<f32>(bitcast<f32>(q39.y), bitcast<f32>(q39.z), bitcast<f32>(q39.w)), bitcast<f32>(q40.x)), medium_Stack(q40.y, q40.z, q40.w, q41.x), sampler_Stream(q41.y, q41.z), vec3<f32>(bitcast<f32>(q41.w), bitcast<f32>(q42.x), bitcast<f32>(q42.y)), q42.z, integrator_destination(vec3<f32>(bitcast<f32>(q42.w), bitcast<f32>(q43.x), bitcast<f32>(q43.y)), q43.z != 0u, bitcast<f32>(q43.w), q44.x), q44.y != 0u, q44.z != 0u, integrator_seaLeg(bitcast<f32>(q44.w), bitcast<f32>(q45.x)), q45.y, q45.z));
+	let q46 = dispatch.quads[slot_quad(46u)];
+	return integrator_Walk(q0.x, q0.y, q0.z, q0.w, sampler_Sequence(q1.x, q1.y), sampler_Stream(q1.z, q1.w), q2.x, spectrum_Wavelengths(q2.y, q2.z), q2.w, q3.x, q3.y, q3.z, q3.w != 0u, bitcast<f32>(q4.x), vec3<f32>(bitcast<f32>(q4.y), bitcast<f32>(q4.z), bitcast<f32>(q4.w)), bitcast<f32>(q5.x), geometry_Ray(vec3<f32>(bitcast<f32>(q5.y), bitcast<f32>(q5.z), bitcast<f32>(q5.w)), vec3<f32>(bitcast<f32>(q6.x), bitcast<f32>(q6.y), bitcast<f32>(q6.z)), bitcast<f32>(q6.w)), geometry_Hit(bitcast<f32>(q7.x), bitcast<f32>(q7.y), bitcast<f32>(q7.z), q7.w, q8.x), medium_Stack(q8.y, q8.z, q8.w, q9.x), medium_Flight(bitcast<f32>(q9.y), bitcast<f32>(q9.z), vec3<f32>(bitcast<f32>(q9.w), bitcast<f32>(q10.x), bitcast<f32>(q10.y)), vec3<f32>(bitcast<f32>(q10.z), bitcast<f32>(q10.w), bitcast<f32>(q11.x)), vec3<f32>(bitcast<f32>(q11.y), bitcast<f32>(q11.z), bitcast<f32>(q11.w)), bitcast<f32>(q12.x), q12.y, bitcast<f32>(q12.z), bitcast<f32>(q12.w)), q13.x, q13.y != 0u, integrator_vertex(q13.z, q13.w, bitcast<f32>(q14.x), geometry_Point(vec3<f32>(bitcast<f32>(q14.y), bitcast<f32>(q14.z), bitcast<f32>(q14.w)), vec3<f32>(bitcast<f32>(q15.x), bitcast<f32>(q15.y), bitcast<f32>(q15.z)), vec3<f32>(bitcast<f32>(q15.w), bitcast<f32>(q16.x), bitcast<f32>(q16.y)), bitcast<f32>(q16.z), q16.w, q17.x), bsdf_BSDF(vec3<f32>(bitcast<f32>(q17.y), bitcast<f32>(q17.z), bitcast<f32>(q17.w)), q18.x, vec3<f32>(bitcast<f32>(q18.y), bitcast<f32>(q18.z), bitcast<f32>(q18.w)), bitcast<f32>(q19.x), vec3<f32>(bitcast<f32>(q19.y), bitcast<f32>(q19.z), bitcast<f32>(q19.w)), bitcast<f32>(q20.x), vec3<f32>(bitcast<f32>(q20.y), bitcast<f32>(q20.z), bitcast<f32>(q20.w)), bitcast<f32>(q21.x), vec3<f32>(bitcast<f32>(q21.y), bitcast<f32>(q21.z), bitcast<f32>(q21.w)), bitcast<f32>(q22.x), bitcast<f32>(q22.y), bitcast<f32>(q22.z), bitcast<f32>(q22.w), bitcast<f32>(q23.x), bitcast<f32>(q23.y), bitcast<f32>(q23.z), bitcast<f32>(q23.w), bitcast<f32>(q24.x), bitcast<f32>(q24.y), bitcast<f32>(q24.z), vec3<f32>(bitcast<f32>(q24.w), bitcast<f32>(q25.x), bitcast<f32>(q25.y)), bitcast<f32>(q25.z), vec3<f32>(bitcast<f32>(q25.w), bitcast<f32>(q26.x), bitcast<f32>(q26.y)), bitcast<f32>(q26.z), bitcast<f32>(q26.w), vec3<f32>(bitcast<f32>(q27.x), bitcast<f32>(q27.y), bitcast<f32>(q27.z)), bitcast<f32>(q27.w)), medium_Stack(q28.x, q28.y, q28.z, q28.w), q29.x, vec3<f32>(bitcast<f32>(q29.y), bitcast<f32>(q29.z), bitcast<f32>(q29.w)), bitcast<f32>(q30.x), q30.y != 0u, q30.z != 0u, q30.w, light_Sample(vec3<f32>(bitcast<f32>(q31.x), bitcast<f32>(q31.y), bitcast<f32>(q31.z)), q31.w, vec3<f32>(bitcast<f32>(q32.x), bitcast<f32>(q32.y), bitcast<f32>(q32.z)), bitcast<f32>(q32.w), vec3<f32>(bitcast<f32>(q33.x), bitcast<f32>(q33.y), bitcast<f32>(q33.z))), q33.w != 0u), integrator_previous(vec3<f32>(bitcast<f32>(q34.x), bitcast<f32>(q34.y), bitcast<f32>(q34.z)), vec3<f32>(bitcast<f32>(q34.w), bitcast<f32>(q35.x), bitcast<f32>(q35.y)), bitcast<f32>(q35.z), medium_Stack(q35.w, q36.x, q36.y, q36.z), q36.w, geometry_Hit(bitcast<f32>(q37.x), bitcast<f32>(q37.y), bitcast<f32>(q37.z), q37.w, q38.x), q38.y != 0u, q38.z != 0u), integrator_Shadow(geometry_Ray(vec3<f32>(bitcast<f32>(q38.w), bitcast<f32>(q39.x), bitcast<f32>(q39.y)), vec3<f32>(bitcast<f32>(q39.z), bitcast<f32>(q39.w), bitcast<f32>(q40.x)), bitcast<f32>(q40.y)), medium_Stack(q40.z, q40.w, q41.x, q41.y), sampler_Stream(q41.z, q41.w), vec3<f32>(bitcast<f32>(q42.x), bitcast<f32>(q42.y), bitcast<f32>(q42.z)), q42.w, integrator_destination(vec3<f32>(bitcast<f32>(q43.x), bitcast<f32>(q43.y), bitcast<f32>(q43.z)), q43.w != 0u, bitcast<f32>(q44.x), q44.y), q44.z != 0u, q44.w != 0u, integrator_seaLeg(bitcast<f32>(q45.x), bitcast<f32>(q45.y)), q45.z, q45.w, q46.x));
 }
 
 fn slot_Path_Walk_Bounces() -> u32 {
@@ -33529,7 +36097,7 @@ fn slot_Path_Walk_Previous_Chain_store(value: u32) {
 }
 
 fn slot_Path_Walk_Previous_Covered_store(value: bool) {
-	dispatch.quads[slot_quad(38u)].y = u32(value);
+	dispatch.quads[slot_quad(38u)].z = u32(value);
 }
 
 fn slot_Path_Walk_Previous_First() -> geometry_Hit {
@@ -33545,6 +36113,10 @@ fn slot_Path_Walk_Previous_First_T_store(value: f32) {
 fn slot_Path_Walk_Previous_First_store(value: geometry_Hit) {
 	dispatch.quads[slot_quad(37u)] = vec4(bitcast<u32>(value.T), bitcast<u32>(value.U), bitcast<u32>(value.V), value.Triangle);
 	dispatch.quads[slot_quad(38u)].x = value.Object;
+}
+
+fn slot_Path_Walk_Previous_InMedium_store(value: bool) {
+	dispatch.quads[slot_quad(38u)].y = u32(value);
 }
 
 fn slot_Path_Walk_Previous_Inside_store(value: medium_Stack) {
@@ -33572,6 +36144,12 @@ fn slot_Path_Walk_Previous_PDFW() -> f32 {
 
 fn slot_Path_Walk_Previous_PDFW_store(value: f32) {
 	dispatch.quads[slot_quad(35u)].z = bitcast<u32>(value);
+}
+
+fn slot_Path_Walk_Previous_Wi() -> vec3<f32> {
+	let q34 = dispatch.quads[slot_quad(34u)];
+	let q35 = dispatch.quads[slot_quad(35u)];
+	return vec3<f32>(bitcast<f32>(q34.w), bitcast<f32>(q35.x), bitcast<f32>(q35.y));
 }
 
 fn slot_Path_Walk_Previous_Wi_store(value: vec3<f32>) {
@@ -33689,115 +36267,124 @@ fn slot_Path_Walk_Sequence_store(value: sampler_Sequence) {
 }
 
 fn slot_Path_Walk_Shadow_C() -> vec3<f32> {
-	let q41 = dispatch.quads[slot_quad(41u)];
 	let q42 = dispatch.quads[slot_quad(42u)];
-	return vec3<f32>(bitcast<f32>(q41.w), bitcast<f32>(q42.x), bitcast<f32>(q42.y));
+	return vec3<f32>(bitcast<f32>(q42.x), bitcast<f32>(q42.y), bitcast<f32>(q42.z));
 }
 
 fn slot_Path_Walk_Shadow_C_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(41u)].w = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(42u)].x = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(42u)].y = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(42u)].x = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(42u)].y = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(42u)].z = bitcast<u32>(value.z);
 }
 
 fn slot_Path_Walk_Shadow_Clear() -> bool {
 	let q44 = dispatch.quads[slot_quad(44u)];
-	return (q44.y != 0u);
+	return (q44.z != 0u);
 }
 
 fn slot_Path_Walk_Shadow_Clear_store(value: bool) {
-	dispatch.quads[slot_quad(44u)].y = u32(value);
-}
-
-fn slot_Path_Walk_Shadow_FromCamera_store(value: bool) {
 	dispatch.quads[slot_quad(44u)].z = u32(value);
 }
 
+fn slot_Path_Walk_Shadow_FromCamera_store(value: bool) {
+	dispatch.quads[slot_quad(44u)].w = u32(value);
+}
+
 fn slot_Path_Walk_Shadow_Inside_store(value: medium_Stack) {
-	dispatch.quads[slot_quad(40u)].y = value.A;
-	dispatch.quads[slot_quad(40u)].z = value.B;
-	dispatch.quads[slot_quad(40u)].w = value.C;
-	dispatch.quads[slot_quad(41u)].x = value.D;
+	dispatch.quads[slot_quad(40u)].z = value.A;
+	dispatch.quads[slot_quad(40u)].w = value.B;
+	dispatch.quads[slot_quad(41u)].x = value.C;
+	dispatch.quads[slot_quad(41u)].y = value.D;
+}
+
+fn slot_Path_Walk_Shadow_Lamp() -> u32 {
+	let q45 = dispatch.quads[slot_quad(45u)];
+	return q45.z;
+}
+
+fn slot_Path_Walk_Shadow_Lamp_store(value: u32) {
+	dispatch.quads[slot_quad(45u)].z = value;
 }
 
 fn slot_Path_Walk_Shadow_Object_store(value: u32) {
-	dispatch.quads[slot_quad(45u)].z = value;
+	dispatch.quads[slot_quad(46u)].x = value;
 }
 
 fn slot_Path_Walk_Shadow_Ray_Direction() -> vec3<f32> {
 	let q39 = dispatch.quads[slot_quad(39u)];
-	return vec3<f32>(bitcast<f32>(q39.y), bitcast<f32>(q39.z), bitcast<f32>(q39.w));
+	let q40 = dispatch.quads[slot_quad(40u)];
+	return vec3<f32>(bitcast<f32>(q39.z), bitcast<f32>(q39.w), bitcast<f32>(q40.x));
 }
 
 fn slot_Path_Walk_Shadow_Ray_Direction_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(39u)].y = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(39u)].z = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(39u)].w = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(39u)].z = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(39u)].w = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(40u)].x = bitcast<u32>(value.z);
 }
 
 fn slot_Path_Walk_Shadow_Ray_Origin() -> vec3<f32> {
 	let q38 = dispatch.quads[slot_quad(38u)];
 	let q39 = dispatch.quads[slot_quad(39u)];
-	return vec3<f32>(bitcast<f32>(q38.z), bitcast<f32>(q38.w), bitcast<f32>(q39.x));
+	return vec3<f32>(bitcast<f32>(q38.w), bitcast<f32>(q39.x), bitcast<f32>(q39.y));
 }
 
 fn slot_Path_Walk_Shadow_Ray_Origin_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(38u)].z = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(38u)].w = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(39u)].x = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(38u)].w = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(39u)].x = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(39u)].y = bitcast<u32>(value.z);
 }
 
 fn slot_Path_Walk_Shadow_Ray_TMax() -> f32 {
 	let q40 = dispatch.quads[slot_quad(40u)];
-	return bitcast<f32>(q40.x);
+	return bitcast<f32>(q40.y);
 }
 
 fn slot_Path_Walk_Shadow_Ray_TMax_store(value: f32) {
-	dispatch.quads[slot_quad(40u)].x = bitcast<u32>(value);
+	dispatch.quads[slot_quad(40u)].y = bitcast<u32>(value);
 }
 
 fn slot_Path_Walk_Shadow_Ray_store(value: geometry_Ray) {
-	dispatch.quads[slot_quad(38u)].z = bitcast<u32>(value.Origin.x);
-	dispatch.quads[slot_quad(38u)].w = bitcast<u32>(value.Origin.y);
-	dispatch.quads[slot_quad(39u)] = vec4(bitcast<u32>(value.Origin.z), bitcast<u32>(value.Direction.x), bitcast<u32>(value.Direction.y), bitcast<u32>(value.Direction.z));
-	dispatch.quads[slot_quad(40u)].x = bitcast<u32>(value.TMax);
+	dispatch.quads[slot_quad(38u)].w = bitcast<u32>(value.Origin.x);
+	dispatch.quads[slot_quad(39u)] = vec4(bitcast<u32>(value.Origin.y), bitcast<u32>(value.Origin.z), bitcast<u32>(value.Direction.x), bitcast<u32>(value.Direction.y));
+	dispatch.quads[slot_quad(40u)].x = bitcast<u32>(value.Direction.z);
+	dispatch.quads[slot_quad(40u)].y = bitcast<u32>(value.TMax);
 }
 
 fn slot_Path_Walk_Shadow_Sea_Ratio_store(value: f32) {
-	dispatch.quads[slot_quad(44u)].w = bitcast<u32>(value);
+	dispatch.quads[slot_quad(45u)].x = bitcast<u32>(value);
 }
 
 fn slot_Path_Walk_Shadow_Sea_store(value: integrator_seaLeg) {
-	dispatch.quads[slot_quad(44u)].w = bitcast<u32>(value.Ratio);
-	dispatch.quads[slot_quad(45u)].x = bitcast<u32>(value.LightPDF);
+	dispatch.quads[slot_quad(45u)].x = bitcast<u32>(value.Ratio);
+	dispatch.quads[slot_quad(45u)].y = bitcast<u32>(value.LightPDF);
 }
 
 fn slot_Path_Walk_Shadow_Stream_store(value: sampler_Stream) {
-	dispatch.quads[slot_quad(41u)].y = value.State;
-	dispatch.quads[slot_quad(41u)].z = value.Increment;
+	dispatch.quads[slot_quad(41u)].z = value.State;
+	dispatch.quads[slot_quad(41u)].w = value.Increment;
 }
 
 fn slot_Path_Walk_Shadow_Tags() -> u32 {
 	let q42 = dispatch.quads[slot_quad(42u)];
-	return q42.z;
+	return q42.w;
 }
 
 fn slot_Path_Walk_Shadow_Tags_store(value: u32) {
-	dispatch.quads[slot_quad(42u)].z = value;
+	dispatch.quads[slot_quad(42u)].w = value;
 }
 
 fn slot_Path_Walk_Shadow_To_Index_store(value: u32) {
-	dispatch.quads[slot_quad(44u)].x = value;
+	dispatch.quads[slot_quad(44u)].y = value;
 }
 
 fn slot_Path_Walk_Shadow_To_store(value: integrator_destination) {
-	dispatch.quads[slot_quad(42u)].w = bitcast<u32>(value.End.x);
-	dispatch.quads[slot_quad(43u)] = vec4(bitcast<u32>(value.End.y), bitcast<u32>(value.End.z), u32(value.Distant), bitcast<u32>(value.Standoff));
-	dispatch.quads[slot_quad(44u)].x = value.Index;
+	dispatch.quads[slot_quad(43u)] = vec4(bitcast<u32>(value.End.x), bitcast<u32>(value.End.y), bitcast<u32>(value.End.z), u32(value.Distant));
+	dispatch.quads[slot_quad(44u)].x = bitcast<u32>(value.Standoff);
+	dispatch.quads[slot_quad(44u)].y = value.Index;
 }
 
 fn slot_Path_Walk_Shadow_Vertices_store(value: u32) {
-	dispatch.quads[slot_quad(45u)].y = value;
+	dispatch.quads[slot_quad(45u)].w = value;
 }
 
 fn slot_Path_Walk_Stage() -> u32 {
@@ -33892,6 +36479,10 @@ fn slot_Path_Walk_Vertex_Light_Index() -> u32 {
 	return q31.w;
 }
 
+fn slot_Path_Walk_Vertex_Light_Index_store(value: u32) {
+	dispatch.quads[slot_quad(31u)].w = value;
+}
+
 fn slot_Path_Walk_Vertex_Light_Le() -> vec3<f32> {
 	let q33 = dispatch.quads[slot_quad(33u)];
 	return vec3<f32>(bitcast<f32>(q33.x), bitcast<f32>(q33.y), bitcast<f32>(q33.z));
@@ -33908,6 +36499,10 @@ fn slot_Path_Walk_Vertex_Light_PDF() -> f32 {
 	return bitcast<f32>(q32.w);
 }
 
+fn slot_Path_Walk_Vertex_Light_PDF_store(value: f32) {
+	dispatch.quads[slot_quad(32u)].w = bitcast<u32>(value);
+}
+
 fn slot_Path_Walk_Vertex_Light_Point() -> vec3<f32> {
 	let q31 = dispatch.quads[slot_quad(31u)];
 	return vec3<f32>(bitcast<f32>(q31.x), bitcast<f32>(q31.y), bitcast<f32>(q31.z));
@@ -33916,6 +36511,12 @@ fn slot_Path_Walk_Vertex_Light_Point() -> vec3<f32> {
 fn slot_Path_Walk_Vertex_Light_Point_Y() -> f32 {
 	let q31 = dispatch.quads[slot_quad(31u)];
 	return bitcast<f32>(q31.y);
+}
+
+fn slot_Path_Walk_Vertex_Light_Point_store(value: vec3<f32>) {
+	dispatch.quads[slot_quad(31u)].x = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(31u)].y = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(31u)].z = bitcast<u32>(value.z);
 }
 
 fn slot_Path_Walk_Vertex_Light_store(value: light_Sample) {
@@ -34033,236 +36634,235 @@ fn slot_Path_Walk_store(value: integrator_Walk) {
 	dispatch.quads[slot_quad(35u)] = vec4(bitcast<u32>(value.Previous.Wi.y), bitcast<u32>(value.Previous.Wi.z), bitcast<u32>(value.Previous.PDFW), value.Previous.Inside.A);
 	dispatch.quads[slot_quad(36u)] = vec4(value.Previous.Inside.B, value.Previous.Inside.C, value.Previous.Inside.D, value.Previous.Chain);
 	dispatch.quads[slot_quad(37u)] = vec4(bitcast<u32>(value.Previous.First.T), bitcast<u32>(value.Previous.First.U), bitcast<u32>(value.Previous.First.V), value.Previous.First.Triangle);
-	dispatch.quads[slot_quad(38u)] = vec4(value.Previous.First.Object, u32(value.Previous.Covered), bitcast<u32>(value.Shadow.Ray.Origin.x), bitcast<u32>(value.Shadow.Ray.Origin.y));
-	dispatch.quads[slot_quad(39u)] = vec4(bitcast<u32>(value.Shadow.Ray.Origin.z), bitcast<u32>(value.Shadow.Ray.Direction.x), bitcast<u32>(value.Shadow.Ray.Direction.y), bitcast<u32>(value.Shadow.Ray.Direction.z));
-	dispatch.quads[slot_quad(40u)] = vec4(bitcast<u32>(value.Shadow.Ray.TMax), value.Shadow.Inside.A, value.Shadow.Inside.B, value.Shadow.Inside.C);
-	dispatch.quads[slot_quad(41u)] = vec4(value.Shadow.Inside.D, value.Shadow.Stream.State, value.Shadow.Stream.Increment, bitcast<u32>(value.Shadow.C.x));
-	dispatch.quads[slot_quad(42u)] = vec4(bitcast<u32>(value.Shadow.C.y), bitcast<u32>(value.Shadow.C.z), value.Shadow.Tags, bitcast<u32>(value.Shadow.To.End.x));
-	dispatch.quads[slot_quad(43u)] = vec4(bitcast<u32>(value.Shadow.To.End.y), bitcast<u32>(value.Shadow.To.End.z), u32(value.Shadow.To.Distant), bitcast<u32>(value.Shadow.To.Standoff));
-	dispatch.quads[slot_quad(44u)] = vec4(value.Shadow.To.Index, u32(value.Shadow.Clear), u32(value.Shadow.FromCamera), bitcast<u32>(value.Shadow.Sea.Ratio));
-	dispatch.quads[slot_quad(45u)].x = bitcast<u32>(value.Shadow.Sea.LightPDF);
-	dispatch.quads[slot_quad(45u)].y = value.Shadow.Vertices;
-	dispatch.quads[slot_quad(45u)].z = value.Shadow.Object;
+	dispatch.quads[slot_quad(38u)] = vec4(value.Previous.First.Object, u32(value.Previous.InMedium), u32(value.Previous.Covered), bitcast<u32>(value.Shadow.Ray.Origin.x));
+	dispatch.quads[slot_quad(39u)] = vec4(bitcast<u32>(value.Shadow.Ray.Origin.y), bitcast<u32>(value.Shadow.Ray.Origin.z), bitcast<u32>(value.Shadow.Ray.Direction.x), bitcast<u32>(value.Shadow.Ray.Direction.y));
+	dispatch.quads[slot_quad(40u)] = vec4(bitcast<u32>(value.Shadow.Ray.Direction.z), bitcast<u32>(value.Shadow.Ray.TMax), value.Shadow.Inside.A, value.Shadow.Inside.B);
+	dispatch.quads[slot_quad(41u)] = vec4(value.Shadow.Inside.C, value.Shadow.Inside.D, value.Shadow.Stream.State, value.Shadow.Stream.Increment);
+	dispatch.quads[slot_quad(42u)] = vec4(bitcast<u32>(value.Shadow.C.x), bitcast<u32>(value.Shadow.C.y), bitcast<u32>(value.Shadow.C.z), value.Shadow.Tags);
+	dispatch.quads[slot_quad(43u)] = vec4(bitcast<u32>(value.Shadow.To.End.x), bitcast<u32>(value.Shadow.To.End.y), bitcast<u32>(value.Shadow.To.End.z), u32(value.Shadow.To.Distant));
+	dispatch.quads[slot_quad(44u)] = vec4(bitcast<u32>(value.Shadow.To.Standoff), value.Shadow.To.Index, u32(value.Shadow.Clear), u32(value.Shadow.FromCamera));
+	dispatch.quads[slot_quad(45u)] = vec4(bitcast<u32>(value.Shadow.Sea.Ratio), bitcast<u32>(value.Shadow.Sea.LightPDF), value.Shadow.Lamp, value.Shadow.Vertices);
+	dispatch.quads[slot_quad(46u)].x = value.Shadow.Object;
 }
 
 fn slot_Path_Walk_store_2(value: integrator_Walk) {
-	dispatch.quads[slot_quad(76u)].w = value.Stage;
-	dispatch.quads[slot_quad(77u)] = vec4(value.Resume, value.Item, value.Sample, value.Sequence.Scramble);
-	dispatch.quads[slot_quad(78u)] = vec4(value.Sequence.Mirrored, value.Stream.State, value.Stream.Increment, value.Hero);
-	dispatch.quads[slot_quad(79u)] = vec4(value.Lambda.Low, value.Lambda.High, value.Events, value.Bounces);
-	dispatch.quads[slot_quad(80u)] = vec4(value.Scatters, value.DeltaRun, u32(value.Inscattered), bitcast<u32>(value.Scale));
-	dispatch.quads[slot_quad(81u)] = vec4(bitcast<u32>(value.L.x), bitcast<u32>(value.L.y), bitcast<u32>(value.L.z), bitcast<u32>(value.SensorTau));
-	dispatch.quads[slot_quad(82u)] = vec4(bitcast<u32>(value.Ray.Origin.x), bitcast<u32>(value.Ray.Origin.y), bitcast<u32>(value.Ray.Origin.z), bitcast<u32>(value.Ray.Direction.x));
-	dispatch.quads[slot_quad(83u)] = vec4(bitcast<u32>(value.Ray.Direction.y), bitcast<u32>(value.Ray.Direction.z), bitcast<u32>(value.Ray.TMax), bitcast<u32>(value.Hit.T));
-	dispatch.quads[slot_quad(84u)] = vec4(bitcast<u32>(value.Hit.U), bitcast<u32>(value.Hit.V), value.Hit.Triangle, value.Hit.Object);
-	dispatch.quads[slot_quad(85u)] = vec4(value.Inside.A, value.Inside.B, value.Inside.C, value.Inside.D);
-	dispatch.quads[slot_quad(86u)] = vec4(bitcast<u32>(value.Flight.T), bitcast<u32>(value.Flight.Tau), bitcast<u32>(value.Flight.Beta.x), bitcast<u32>(value.Flight.Beta.y));
-	dispatch.quads[slot_quad(87u)] = vec4(bitcast<u32>(value.Flight.Beta.z), bitcast<u32>(value.Flight.RU.x), bitcast<u32>(value.Flight.RU.y), bitcast<u32>(value.Flight.RU.z));
-	dispatch.quads[slot_quad(88u)] = vec4(bitcast<u32>(value.Flight.Emitted.x), bitcast<u32>(value.Flight.Emitted.y), bitcast<u32>(value.Flight.Emitted.z), bitcast<u32>(value.Flight.EmittedT));
-	dispatch.quads[slot_quad(89u)] = vec4(value.Flight.Medium, bitcast<u32>(value.Flight.NEERatio), bitcast<u32>(value.Flight.Behind), value.LastLight);
-	dispatch.quads[slot_quad(90u)] = vec4(u32(value.Escaped), value.Vertex.Kind, value.Vertex.Sensor, bitcast<u32>(value.Vertex.Cone));
-	dispatch.quads[slot_quad(91u)] = vec4(bitcast<u32>(value.Vertex.Point.Position.x), bitcast<u32>(value.Vertex.Point.Position.y), bitcast<u32>(value.Vertex.Point.Position.z), bitcast<u32>(value.Vertex.Point.Normal.x));
-	dispatch.quads[slot_quad(92u)] = vec4(bitcast<u32>(value.Vertex.Point.Normal.y), bitcast<u32>(value.Vertex.Point.Normal.z), bitcast<u32>(value.Vertex.Point.Shading.x), bitcast<u32>(value.Vertex.Point.Shading.y));
-	dispatch.quads[slot_quad(93u)] = vec4(bitcast<u32>(value.Vertex.Point.Shading.z), bitcast<u32>(value.Vertex.Point.ErrorBound), value.Vertex.Point.Material, value.Vertex.Point.Solid);
-	dispatch.quads[slot_quad(94u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Normal.x), bitcast<u32>(value.Vertex.BSDF.Normal.y), bitcast<u32>(value.Vertex.BSDF.Normal.z), value.Vertex.BSDF.Flags);
-	dispatch.quads[slot_quad(95u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Face.x), bitcast<u32>(value.Vertex.BSDF.Face.y), bitcast<u32>(value.Vertex.BSDF.Face.z), bitcast<u32>(value.Vertex.BSDF.Eta));
-	dispatch.quads[slot_quad(96u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Color.x), bitcast<u32>(value.Vertex.BSDF.Color.y), bitcast<u32>(value.Vertex.BSDF.Color.z), bitcast<u32>(value.Vertex.BSDF.Opacity));
-	dispatch.quads[slot_quad(97u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Tint.x), bitcast<u32>(value.Vertex.BSDF.Tint.y), bitcast<u32>(value.Vertex.BSDF.Tint.z), bitcast<u32>(value.Vertex.BSDF.Specular));
-	dispatch.quads[slot_quad(98u)] = vec4(bitcast<u32>(value.Vertex.BSDF.CoatNormal.x), bitcast<u32>(value.Vertex.BSDF.CoatNormal.y), bitcast<u32>(value.Vertex.BSDF.CoatNormal.z), bitcast<u32>(value.Vertex.BSDF.Clear));
-	dispatch.quads[slot_quad(99u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Metallic), bitcast<u32>(value.Vertex.BSDF.Transmission), bitcast<u32>(value.Vertex.BSDF.Roughness), bitcast<u32>(value.Vertex.BSDF.Coat));
-	dispatch.quads[slot_quad(100u)] = vec4(bitcast<u32>(value.Vertex.BSDF.CoatRoughness), bitcast<u32>(value.Vertex.BSDF.CoatEta), bitcast<u32>(value.Vertex.BSDF.CoatT), bitcast<u32>(value.Vertex.BSDF.CoverT));
-	dispatch.quads[slot_quad(101u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Film), bitcast<u32>(value.Vertex.BSDF.FilmEta), bitcast<u32>(value.Vertex.BSDF.FilmWaves.x), bitcast<u32>(value.Vertex.BSDF.FilmWaves.y));
-	dispatch.quads[slot_quad(102u)] = vec4(bitcast<u32>(value.Vertex.BSDF.FilmWaves.z), bitcast<u32>(value.Vertex.BSDF.FilmBandwidth), bitcast<u32>(value.Vertex.BSDF.SheenColor.x), bitcast<u32>(value.Vertex.BSDF.SheenColor.y));
-	dispatch.quads[slot_quad(103u)] = vec4(bitcast<u32>(value.Vertex.BSDF.SheenColor.z), bitcast<u32>(value.Vertex.BSDF.Sheen), bitcast<u32>(value.Vertex.BSDF.SheenRoughness), bitcast<u32>(value.Vertex.BSDF.Tangent.x));
-	dispatch.quads[slot_quad(104u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Tangent.y), bitcast<u32>(value.Vertex.BSDF.Tangent.z), bitcast<u32>(value.Vertex.BSDF.Stretch), value.Vertex.Beyond.A);
-	dispatch.quads[slot_quad(105u)] = vec4(value.Vertex.Beyond.B, value.Vertex.Beyond.C, value.Vertex.Beyond.D, value.Vertex.Medium);
-	dispatch.quads[slot_quad(106u)] = vec4(bitcast<u32>(value.Vertex.Beta.x), bitcast<u32>(value.Vertex.Beta.y), bitcast<u32>(value.Vertex.Beta.z), bitcast<u32>(value.Vertex.DiffuseTau));
-	dispatch.quads[slot_quad(107u)] = vec4(u32(value.Vertex.Equiangular), u32(value.Vertex.Delta), value.Vertex.Pending, bitcast<u32>(value.Vertex.Light.Point.x));
-	dispatch.quads[slot_quad(108u)] = vec4(bitcast<u32>(value.Vertex.Light.Point.y), bitcast<u32>(value.Vertex.Light.Point.z), value.Vertex.Light.Index, bitcast<u32>(value.Vertex.Light.Normal.x));
-	dispatch.quads[slot_quad(109u)] = vec4(bitcast<u32>(value.Vertex.Light.Normal.y), bitcast<u32>(value.Vertex.Light.Normal.z), bitcast<u32>(value.Vertex.Light.PDF), bitcast<u32>(value.Vertex.Light.Le.x));
-	dispatch.quads[slot_quad(110u)] = vec4(bitcast<u32>(value.Vertex.Light.Le.y), bitcast<u32>(value.Vertex.Light.Le.z), u32(value.Vertex.Through), bitcast<u32>(value.Previous.Origin.x));
-	dispatch.quads[slot_quad(111u)] = vec4(bitcast<u32>(value.Previous.Origin.y), bitcast<u32>(value.Previous.Origin.z), bitcast<u32>(value.Previous.Wi.x), bitcast<u32>(value.Previous.Wi.y));
-	dispatch.quads[slot_quad(112u)] = vec4(bitcast<u32>(value.Previous.Wi.z), bitcast<u32>(value.Previous.PDFW), value.Previous.Inside.A, value.Previous.Inside.B);
-	dispatch.quads[slot_quad(113u)] = vec4(value.Previous.Inside.C, value.Previous.Inside.D, value.Previous.Chain, bitcast<u32>(value.Previous.First.T));
-	dispatch.quads[slot_quad(114u)] = vec4(bitcast<u32>(value.Previous.First.U), bitcast<u32>(value.Previous.First.V), value.Previous.First.Triangle, value.Previous.First.Object);
-	dispatch.quads[slot_quad(115u)] = vec4(u32(value.Previous.Covered), bitcast<u32>(value.Shadow.Ray.Origin.x), bitcast<u32>(value.Shadow.Ray.Origin.y), bitcast<u32>(value.Shadow.Ray.Origin.z));
-	dispatch.quads[slot_quad(116u)] = vec4(bitcast<u32>(value.Shadow.Ray.Direction.x), bitcast<u32>(value.Shadow.Ray.Direction.y), bitcast<u32>(value.Shadow.Ray.Direction.z), bitcast<u32>(value.Shadow.Ray.TMax));
-	dispatch.quads[slot_quad(117u)] = vec4(value.Shadow.Inside.A, value.Shadow.Inside.B, value.Shadow.Inside.C, value.Shadow.Inside.D);
-	dispatch.quads[slot_quad(118u)] = vec4(value.Shadow.Stream.State, value.Shadow.Stream.Increment, bitcast<u32>(value.Shadow.C.x), bitcast<u32>(value.Shadow.C.y));
-	dispatch.quads[slot_quad(119u)] = vec4(bitcast<u32>(value.Shadow.C.z), value.Shadow.Tags, bitcast<u32>(value.Shadow.To.End.x), bitcast<u32>(value.Shadow.To.End.y));
-	dispatch.quads[slot_quad(120u)] = vec4(bitcast<u32>(value.Shadow.To.End.z), u32(value.Shadow.To.Distant), bitcast<u32>(value.Shadow.To.Standoff), value.Shadow.To.Index);
-	dispatch.quads[slot_quad(121u)] = vec4(u32(value.Shadow.Clear), u32(value.Shadow.FromCamera), bitcast<u32>(value.Shadow.Sea.Ratio), bitcast<u32>(value.Shadow.Sea.LightPDF));
-	dispatch.quads[slot_quad(122u)].x = value.Shadow.Vertices;
-	dispatch.quads[slot_quad(122u)].y = value.Shadow.Object;
+	dispatch.quads[slot_quad(79u)].z = value.Stage;
+	dispatch.quads[slot_quad(79u)].w = value.Resume;
+	dispatch.quads[slot_quad(80u)] = vec4(value.Item, value.Sample, value.Sequence.Scramble, value.Sequence.Mirrored);
+	dispatch.quads[slot_quad(81u)] = vec4(value.Stream.State, value.Stream.Increment, value.Hero, value.Lambda.Low);
+	dispatch.quads[slot_quad(82u)] = vec4(value.Lambda.High, value.Events, value.Bounces, value.Scatters);
+	dispatch.quads[slot_quad(83u)] = vec4(value.DeltaRun, u32(value.Inscattered), bitcast<u32>(value.Scale), bitcast<u32>(value.L.x));
+	dispatch.quads[slot_quad(84u)] = vec4(bitcast<u32>(value.L.y), bitcast<u32>(value.L.z), bitcast<u32>(value.SensorTau), bitcast<u32>(value.Ray.Origin.x));
+	dispatch.quads[slot_quad(85u)] = vec4(bitcast<u32>(value.Ray.Origin.y), bitcast<u32>(value.Ray.Origin.z), bitcast<u32>(value.Ray.Direction.x), bitcast<u32>(value.Ray.Direction.y));
+	dispatch.quads[slot_quad(86u)] = vec4(bitcast<u32>(value.Ray.Direction.z), bitcast<u32>(value.Ray.TMax), bitcast<u32>(value.Hit.T), bitcast<u32>(value.Hit.U));
+	dispatch.quads[slot_quad(87u)] = vec4(bitcast<u32>(value.Hit.V), value.Hit.Triangle, value.Hit.Object, value.Inside.A);
+	dispatch.quads[slot_quad(88u)] = vec4(value.Inside.B, value.Inside.C, value.Inside.D, bitcast<u32>(value.Flight.T));
+	dispatch.quads[slot_quad(89u)] = vec4(bitcast<u32>(value.Flight.Tau), bitcast<u32>(value.Flight.Beta.x), bitcast<u32>(value.Flight.Beta.y), bitcast<u32>(value.Flight.Beta.z));
+	dispatch.quads[slot_quad(90u)] = vec4(bitcast<u32>(value.Flight.RU.x), bitcast<u32>(value.Flight.RU.y), bitcast<u32>(value.Flight.RU.z), bitcast<u32>(value.Flight.Emitted.x));
+	dispatch.quads[slot_quad(91u)] = vec4(bitcast<u32>(value.Flight.Emitted.y), bitcast<u32>(value.Flight.Emitted.z), bitcast<u32>(value.Flight.EmittedT), value.Flight.Medium);
+	dispatch.quads[slot_quad(92u)] = vec4(bitcast<u32>(value.Flight.NEERatio), bitcast<u32>(value.Flight.Behind), value.LastLight, u32(value.Escaped));
+	dispatch.quads[slot_quad(93u)] = vec4(value.Vertex.Kind, value.Vertex.Sensor, bitcast<u32>(value.Vertex.Cone), bitcast<u32>(value.Vertex.Point.Position.x));
+	dispatch.quads[slot_quad(94u)] = vec4(bitcast<u32>(value.Vertex.Point.Position.y), bitcast<u32>(value.Vertex.Point.Position.z), bitcast<u32>(value.Vertex.Point.Normal.x), bitcast<u32>(value.Vertex.Point.Normal.y));
+	dispatch.quads[slot_quad(95u)] = vec4(bitcast<u32>(value.Vertex.Point.Normal.z), bitcast<u32>(value.Vertex.Point.Shading.x), bitcast<u32>(value.Vertex.Point.Shading.y), bitcast<u32>(value.Vertex.Point.Shading.z));
+	dispatch.quads[slot_quad(96u)] = vec4(bitcast<u32>(value.Vertex.Point.ErrorBound), value.Vertex.Point.Material, value.Vertex.Point.Solid, bitcast<u32>(value.Vertex.BSDF.Normal.x));
+	dispatch.quads[slot_quad(97u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Normal.y), bitcast<u32>(value.Vertex.BSDF.Normal.z), value.Vertex.BSDF.Flags, bitcast<u32>(value.Vertex.BSDF.Face.x));
+	dispatch.quads[slot_quad(98u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Face.y), bitcast<u32>(value.Vertex.BSDF.Face.z), bitcast<u32>(value.Vertex.BSDF.Eta), bitcast<u32>(value.Vertex.BSDF.Color.x));
+	dispatch.quads[slot_quad(99u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Color.y), bitcast<u32>(value.Vertex.BSDF.Color.z), bitcast<u32>(value.Vertex.BSDF.Opacity), bitcast<u32>(value.Vertex.BSDF.Tint.x));
+	dispatch.quads[slot_quad(100u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Tint.y), bitcast<u32>(value.Vertex.BSDF.Tint.z), bitcast<u32>(value.Vertex.BSDF.Specular), bitcast<u32>(value.Vertex.BSDF.CoatNormal.x));
+	dispatch.quads[slot_quad(101u)] = vec4(bitcast<u32>(value.Vertex.BSDF.CoatNormal.y), bitcast<u32>(value.Vertex.BSDF.CoatNormal.z), bitcast<u32>(value.Vertex.BSDF.Clear), bitcast<u32>(value.Vertex.BSDF.Metallic));
+	dispatch.quads[slot_quad(102u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Transmission), bitcast<u32>(value.Vertex.BSDF.Roughness), bitcast<u32>(value.Vertex.BSDF.Coat), bitcast<u32>(value.Vertex.BSDF.CoatRoughness));
+	dispatch.quads[slot_quad(103u)] = vec4(bitcast<u32>(value.Vertex.BSDF.CoatEta), bitcast<u32>(value.Vertex.BSDF.CoatT), bitcast<u32>(value.Vertex.BSDF.CoverT), bitcast<u32>(value.Vertex.BSDF.Film));
+	dispatch.quads[slot_quad(104u)] = vec4(bitcast<u32>(value.Vertex.BSDF.FilmEta), bitcast<u32>(value.Vertex.BSDF.FilmWaves.x), bitcast<u32>(value.Vertex.BSDF.FilmWaves.y), bitcast<u32>(value.Vertex.BSDF.FilmWaves.z));
+	dispatch.quads[slot_quad(105u)] = vec4(bitcast<u32>(value.Vertex.BSDF.FilmBandwidth), bitcast<u32>(value.Vertex.BSDF.SheenColor.x), bitcast<u32>(value.Vertex.BSDF.SheenColor.y), bitcast<u32>(value.Vertex.BSDF.SheenColor.z));
+	dispatch.quads[slot_quad(106u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Sheen), bitcast<u32>(value.Vertex.BSDF.SheenRoughness), bitcast<u32>(value.Vertex.BSDF.Tangent.x), bitcast<u32>(value.Vertex.BSDF.Tangent.y));
+	dispatch.quads[slot_quad(107u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Tangent.z), bitcast<u32>(value.Vertex.BSDF.Stretch), value.Vertex.Beyond.A, value.Vertex.Beyond.B);
+	dispatch.quads[slot_quad(108u)] = vec4(value.Vertex.Beyond.C, value.Vertex.Beyond.D, value.Vertex.Medium, bitcast<u32>(value.Vertex.Beta.x));
+	dispatch.quads[slot_quad(109u)] = vec4(bitcast<u32>(value.Vertex.Beta.y), bitcast<u32>(value.Vertex.Beta.z), bitcast<u32>(value.Vertex.DiffuseTau), u32(value.Vertex.Equiangular));
+	dispatch.quads[slot_quad(110u)] = vec4(u32(value.Vertex.Delta), value.Vertex.Pending, bitcast<u32>(value.Vertex.Light.Point.x), bitcast<u32>(value.Vertex.Light.Point.y));
+	dispatch.quads[slot_quad(111u)] = vec4(bitcast<u32>(value.Vertex.Light.Point.z), value.Vertex.Light.Index, bitcast<u32>(value.Vertex.Light.Normal.x), bitcast<u32>(value.Vertex.Light.Normal.y));
+	dispatch.quads[slot_quad(112u)] = vec4(bitcast<u32>(value.Vertex.Light.Normal.z), bitcast<u32>(value.Vertex.Light.PDF), bitcast<u32>(value.Vertex.Light.Le.x), bitcast<u32>(value.Vertex.Light.Le.y));
+	dispatch.quads[slot_quad(113u)] = vec4(bitcast<u32>(value.Vertex.Light.Le.z), u32(value.Vertex.Through), bitcast<u32>(value.Previous.Origin.x), bitcast<u32>(value.Previous.Origin.y));
+	dispatch.quads[slot_quad(114u)] = vec4(bitcast<u32>(value.Previous.Origin.z), bitcast<u32>(value.Previous.Wi.x), bitcast<u32>(value.Previous.Wi.y), bitcast<u32>(value.Previous.Wi.z));
+	dispatch.quads[slot_quad(115u)] = vec4(bitcast<u32>(value.Previous.PDFW), value.Previous.Inside.A, value.Previous.Inside.B, value.Previous.Inside.C);
+	dispatch.quads[slot_quad(116u)] = vec4(value.Previous.Inside.D, value.Previous.Chain, bitcast<u32>(value.Previous.First.T), bitcast<u32>(value.Previous.First.U));
+	dispatch.quads[slot_quad(117u)] = vec4(bitcast<u32>(value.Previous.First.V), value.Previous.First.Triangle, value.Previous.First.Object, u32(value.Previous.InMedium));
+	dispatch.quads[slot_quad(118u)] = vec4(u32(value.Previous.Covered), bitcast<u32>(value.Shadow.Ray.Origin.x), bitcast<u32>(value.Shadow.Ray.Origin.y), bitcast<u32>(value.Shadow.Ray.Origin.z));
+	dispatch.quads[slot_quad(119u)] = vec4(bitcast<u32>(value.Shadow.Ray.Direction.x), bitcast<u32>(value.Shadow.Ray.Direction.y), bitcast<u32>(value.Shadow.Ray.Direction.z), bitcast<u32>(value.Shadow.Ray.TMax));
+	dispatch.quads[slot_quad(120u)] = vec4(value.Shadow.Inside.A, value.Shadow.Inside.B, value.Shadow.Inside.C, value.Shadow.Inside.D);
+	dispatch.quads[slot_quad(121u)] = vec4(value.Shadow.Stream.State, value.Shadow.Stream.Increment, bitcast<u32>(value.Shadow.C.x), bitcast<u32>(value.Shadow.C.y));
+	dispatch.quads[slot_quad(122u)] = vec4(bitcast<u32>(value.Shadow.C.z), value.Shadow.Tags, bitcast<u32>(value.Shadow.To.End.x), bitcast<u32>(value.Shadow.To.End.y));
+	dispatch.quads[slot_quad(123u)] = vec4(bitcast<u32>(value.Shadow.To.End.z), u32(value.Shadow.To.Distant), bitcast<u32>(value.Shadow.To.Standoff), value.Shadow.To.Index);
+	dispatch.quads[slot_quad(124u)] = vec4(u32(value.Shadow.Clear), u32(value.Shadow.FromCamera), bitcast<u32>(value.Shadow.Sea.Ratio), bitcast<u32>(value.Shadow.Sea.LightPDF));
+	dispatch.quads[slot_quad(125u)].x = value.Shadow.Lamp;
+	dispatch.quads[slot_quad(125u)].y = value.Shadow.Vertices;
+	dispatch.quads[slot_quad(125u)].z = value.Shadow.Object;
 }
 
 fn slot_Photon_Chainable() -> bool {
-	let q72 = dispatch.quads[slot_quad(72u)];
-	return (q72.w != 0u);
+	let q75 = dispatch.quads[slot_quad(75u)];
+	return (q75.z != 0u);
 }
 
 fn slot_Photon_Chainable_store(value: bool) {
-	dispatch.quads[slot_quad(72u)].w = u32(value);
+	dispatch.quads[slot_quad(75u)].z = u32(value);
 }
 
 fn slot_Photon_Chunk() -> u32 {
-	let q72 = dispatch.quads[slot_quad(72u)];
-	return q72.x;
+	let q74 = dispatch.quads[slot_quad(74u)];
+	return q74.w;
 }
 
 fn slot_Photon_Claim() -> f32 {
-	let q73 = dispatch.quads[slot_quad(73u)];
-	return bitcast<f32>(q73.x);
+	let q75 = dispatch.quads[slot_quad(75u)];
+	return bitcast<f32>(q75.w);
 }
 
 fn slot_Photon_Claim_store(value: f32) {
-	dispatch.quads[slot_quad(73u)].x = bitcast<u32>(value);
+	dispatch.quads[slot_quad(75u)].w = bitcast<u32>(value);
 }
 
 fn slot_Photon_Cosine() -> f32 {
-	let q75 = dispatch.quads[slot_quad(75u)];
-	return bitcast<f32>(q75.y);
+	let q78 = dispatch.quads[slot_quad(78u)];
+	return bitcast<f32>(q78.x);
 }
 
 fn slot_Photon_Cosine_store(value: f32) {
-	dispatch.quads[slot_quad(75u)].y = bitcast<u32>(value);
+	dispatch.quads[slot_quad(78u)].x = bitcast<u32>(value);
 }
 
 fn slot_Photon_Emitter() -> u32 {
-	let q75 = dispatch.quads[slot_quad(75u)];
-	return q75.z;
+	let q78 = dispatch.quads[slot_quad(78u)];
+	return q78.y;
 }
 
 fn slot_Photon_Emitter_store(value: u32) {
-	dispatch.quads[slot_quad(75u)].z = value;
+	dispatch.quads[slot_quad(78u)].y = value;
 }
 
 fn slot_Photon_LightIndex() -> u32 {
-	let q72 = dispatch.quads[slot_quad(72u)];
-	return q72.z;
+	let q75 = dispatch.quads[slot_quad(75u)];
+	return q75.y;
 }
 
 fn slot_Photon_LightIndex_store(value: u32) {
-	dispatch.quads[slot_quad(72u)].z = value;
+	dispatch.quads[slot_quad(75u)].y = value;
 }
 
 fn slot_Photon_Node() -> u32 {
-	let q73 = dispatch.quads[slot_quad(73u)];
-	return q73.z;
+	let q76 = dispatch.quads[slot_quad(76u)];
+	return q76.y;
 }
 
 fn slot_Photon_Node_store(value: u32) {
-	dispatch.quads[slot_quad(73u)].z = value;
+	dispatch.quads[slot_quad(76u)].y = value;
 }
 
 fn slot_Photon_OwnEvents() -> u32 {
-	let q73 = dispatch.quads[slot_quad(73u)];
-	return q73.y;
+	let q76 = dispatch.quads[slot_quad(76u)];
+	return q76.x;
 }
 
 fn slot_Photon_OwnEvents_store(value: u32) {
-	dispatch.quads[slot_quad(73u)].y = value;
+	dispatch.quads[slot_quad(76u)].x = value;
 }
 
 fn slot_Photon_PDF() -> f32 {
-	let q76 = dispatch.quads[slot_quad(76u)];
-	return bitcast<f32>(q76.y);
+	let q79 = dispatch.quads[slot_quad(79u)];
+	return bitcast<f32>(q79.x);
 }
 
 fn slot_Photon_PDF_store(value: f32) {
-	dispatch.quads[slot_quad(76u)].y = bitcast<u32>(value);
+	dispatch.quads[slot_quad(79u)].x = bitcast<u32>(value);
 }
 
 fn slot_Photon_Raster() -> vec2<f32> {
-	let q74 = dispatch.quads[slot_quad(74u)];
-	let q75 = dispatch.quads[slot_quad(75u)];
-	return vec2<f32>(bitcast<f32>(q74.w), bitcast<f32>(q75.x));
+	let q77 = dispatch.quads[slot_quad(77u)];
+	return vec2<f32>(bitcast<f32>(q77.z), bitcast<f32>(q77.w));
 }
 
 fn slot_Photon_Raster_X() -> f32 {
-	let q74 = dispatch.quads[slot_quad(74u)];
-	return bitcast<f32>(q74.w);
+	let q77 = dispatch.quads[slot_quad(77u)];
+	return bitcast<f32>(q77.z);
 }
 
 fn slot_Photon_Raster_Y() -> f32 {
-	let q75 = dispatch.quads[slot_quad(75u)];
-	return bitcast<f32>(q75.x);
+	let q77 = dispatch.quads[slot_quad(77u)];
+	return bitcast<f32>(q77.w);
 }
 
 fn slot_Photon_Raster_store(value: vec2<f32>) {
-	dispatch.quads[slot_quad(74u)].w = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(75u)].x = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(77u)].z = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(77u)].w = bitcast<u32>(value.y);
 }
 
 fn slot_Photon_Receiver() -> u32 {
-	let q73 = dispatch.quads[slot_quad(73u)];
-	return q73.w;
+	let q76 = dispatch.quads[slot_quad(76u)];
+	return q76.z;
 }
 
 fn slot_Photon_Receiver_store(value: u32) {
-	dispatch.quads[slot_quad(73u)].w = value;
+	dispatch.quads[slot_quad(76u)].z = value;
 }
 
 fn slot_Photon_Replica() -> u32 {
-	let q72 = dispatch.quads[slot_quad(72u)];
-	return q72.y;
+	let q75 = dispatch.quads[slot_quad(75u)];
+	return q75.x;
 }
 
 fn slot_Photon_Score() -> f32 {
-	let q76 = dispatch.quads[slot_quad(76u)];
-	return bitcast<f32>(q76.z);
+	let q79 = dispatch.quads[slot_quad(79u)];
+	return bitcast<f32>(q79.y);
 }
 
 fn slot_Photon_Score_store(value: f32) {
-	dispatch.quads[slot_quad(76u)].z = bitcast<u32>(value);
+	dispatch.quads[slot_quad(79u)].y = bitcast<u32>(value);
 }
 
 fn slot_Photon_Split() -> u32 {
-	let q74 = dispatch.quads[slot_quad(74u)];
-	return q74.y;
+	let q77 = dispatch.quads[slot_quad(77u)];
+	return q77.x;
 }
 
 fn slot_Photon_Split_store(value: u32) {
-	dispatch.quads[slot_quad(74u)].y = value;
+	dispatch.quads[slot_quad(77u)].x = value;
 }
 
 fn slot_Photon_Splits() -> u32 {
-	let q74 = dispatch.quads[slot_quad(74u)];
-	return q74.x;
+	let q76 = dispatch.quads[slot_quad(76u)];
+	return q76.w;
 }
 
 fn slot_Photon_Splits_store(value: u32) {
-	dispatch.quads[slot_quad(74u)].x = value;
+	dispatch.quads[slot_quad(76u)].w = value;
 }
 
 fn slot_Photon_Square() -> vec2<f32> {
-	let q75 = dispatch.quads[slot_quad(75u)];
-	let q76 = dispatch.quads[slot_quad(76u)];
-	return vec2<f32>(bitcast<f32>(q75.w), bitcast<f32>(q76.x));
+	let q78 = dispatch.quads[slot_quad(78u)];
+	return vec2<f32>(bitcast<f32>(q78.z), bitcast<f32>(q78.w));
 }
 
 fn slot_Photon_Square_store(value: vec2<f32>) {
-	dispatch.quads[slot_quad(75u)].w = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(76u)].x = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(78u)].z = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(78u)].w = bitcast<u32>(value.y);
 }
 
 fn slot_Photon_Target() -> u32 {
-	let q74 = dispatch.quads[slot_quad(74u)];
-	return q74.z;
+	let q77 = dispatch.quads[slot_quad(77u)];
+	return q77.y;
 }
 
 fn slot_Photon_Target_store(value: u32) {
-	dispatch.quads[slot_quad(74u)].z = value;
+	dispatch.quads[slot_quad(77u)].y = value;
 }
 
 fn slot_Photon_store(value: integrator_Photon) {
-	dispatch.quads[slot_quad(72u)] = vec4(value.Chunk, value.Replica, value.LightIndex, u32(value.Chainable));
-	dispatch.quads[slot_quad(73u)] = vec4(bitcast<u32>(value.Claim), value.OwnEvents, value.Node, value.Receiver);
-	dispatch.quads[slot_quad(74u)] = vec4(value.Splits, value.Split, value.Target, bitcast<u32>(value.Raster.x));
-	dispatch.quads[slot_quad(75u)] = vec4(bitcast<u32>(value.Raster.y), bitcast<u32>(value.Cosine), value.Emitter, bitcast<u32>(value.Square.x));
-	dispatch.quads[slot_quad(76u)].x = bitcast<u32>(value.Square.y);
-	dispatch.quads[slot_quad(76u)].y = bitcast<u32>(value.PDF);
-	dispatch.quads[slot_quad(76u)].z = bitcast<u32>(value.Score);
+	dispatch.quads[slot_quad(74u)].w = value.Chunk;
+	dispatch.quads[slot_quad(75u)] = vec4(value.Replica, value.LightIndex, u32(value.Chainable), bitcast<u32>(value.Claim));
+	dispatch.quads[slot_quad(76u)] = vec4(value.OwnEvents, value.Node, value.Receiver, value.Splits);
+	dispatch.quads[slot_quad(77u)] = vec4(value.Split, value.Target, bitcast<u32>(value.Raster.x), bitcast<u32>(value.Raster.y));
+	dispatch.quads[slot_quad(78u)] = vec4(bitcast<u32>(value.Cosine), value.Emitter, bitcast<u32>(value.Square.x), bitcast<u32>(value.Square.y));
+	dispatch.quads[slot_quad(79u)].x = bitcast<u32>(value.PDF);
+	dispatch.quads[slot_quad(79u)].y = bitcast<u32>(value.Score);
 }
 
 fn slot_Point() -> geometry_Point {
@@ -34358,7 +36958,7 @@ fn slot_Ray_2() -> geometry_Ray {
 	let q38 = dispatch.quads[slot_quad(38u)];
 	let q39 = dispatch.quads[slot_quad(39u)];
 	let q40 = dispatch.quads[slot_quad(40u)];
-	return geometry_Ray(vec3<f32>(bitcast<f32>(q38.z), bitcast<f32>(q38.w), bitcast<f32>(q39.x)), vec3<f32>(bitcast<f32>(q39.y), bitcast<f32>(q39.z), bitcast<f32>(q39.w)), bitcast<f32>(q40.x));
+	return geometry_Ray(vec3<f32>(bitcast<f32>(q38.w), bitcast<f32>(q39.x), bitcast<f32>(q39.y)), vec3<f32>(bitcast<f32>(q39.z), bitcast<f32>(q39.w), bitcast<f32>(q40.x)), bitcast<f32>(q40.y));
 }
 
 fn slot_Ray_Direction() -> vec3<f32> {
@@ -34368,12 +36968,18 @@ fn slot_Ray_Direction() -> vec3<f32> {
 
 fn slot_Ray_Direction_2() -> vec3<f32> {
 	let q39 = dispatch.quads[slot_quad(39u)];
-	return vec3<f32>(bitcast<f32>(q39.y), bitcast<f32>(q39.z), bitcast<f32>(q39.w));
+	let q40 = dispatch.quads[slot_quad(40u)];
+	return vec3<f32>(bitcast<f32>(q39.z), bitcast<f32>(q39.w), bitcast<f32>(q40.x));
 }
 
 fn slot_Ray_Direction_Y() -> f32 {
+	let q6 = dispatch.quads[slot_quad(6u)];
+	return bitcast<f32>(q6.y);
+}
+
+fn slot_Ray_Direction_Y_2() -> f32 {
 	let q39 = dispatch.quads[slot_quad(39u)];
-	return bitcast<f32>(q39.z);
+	return bitcast<f32>(q39.w);
 }
 
 fn slot_Ray_Direction_store(value: vec3<f32>) {
@@ -34390,12 +36996,17 @@ fn slot_Ray_Origin() -> vec3<f32> {
 fn slot_Ray_Origin_2() -> vec3<f32> {
 	let q38 = dispatch.quads[slot_quad(38u)];
 	let q39 = dispatch.quads[slot_quad(39u)];
-	return vec3<f32>(bitcast<f32>(q38.z), bitcast<f32>(q38.w), bitcast<f32>(q39.x));
+	return vec3<f32>(bitcast<f32>(q38.w), bitcast<f32>(q39.x), bitcast<f32>(q39.y));
 }
 
 fn slot_Ray_Origin_Y() -> f32 {
-	let q38 = dispatch.quads[slot_quad(38u)];
-	return bitcast<f32>(q38.w);
+	let q5 = dispatch.quads[slot_quad(5u)];
+	return bitcast<f32>(q5.z);
+}
+
+fn slot_Ray_Origin_Y_2() -> f32 {
+	let q39 = dispatch.quads[slot_quad(39u)];
+	return bitcast<f32>(q39.x);
 }
 
 fn slot_Ray_Origin_store(value: vec3<f32>) {
@@ -34411,7 +37022,7 @@ fn slot_Ray_TMax() -> f32 {
 
 fn slot_Ray_TMax_2() -> f32 {
 	let q40 = dispatch.quads[slot_quad(40u)];
-	return bitcast<f32>(q40.x);
+	return bitcast<f32>(q40.y);
 }
 
 fn slot_Ray_TMax_store(value: f32) {
@@ -34419,46 +37030,55 @@ fn slot_Ray_TMax_store(value: f32) {
 }
 
 fn slot_Root_Leaving_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(67u)].y = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(67u)].z = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(67u)].w = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(69u)].x = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(69u)].y = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(69u)].z = bitcast<u32>(value.z);
 }
 
 fn slot_Root_store(value: manifold_Root) {
-	dispatch.quads[slot_quad(66u)].z = bitcast<u32>(value.Wi.x);
-	dispatch.quads[slot_quad(66u)].w = bitcast<u32>(value.Wi.y);
-	dispatch.quads[slot_quad(67u)] = vec4(bitcast<u32>(value.Wi.z), bitcast<u32>(value.Leaving.x), bitcast<u32>(value.Leaving.y), bitcast<u32>(value.Leaving.z));
-	dispatch.quads[slot_quad(68u)] = vec4(bitcast<u32>(value.Distance), bitcast<u32>(value.Jacobian), bitcast<u32>(value.InvPMF), value.Vertices);
-	dispatch.quads[slot_quad(69u)].x = value.Object;
+	dispatch.quads[slot_quad(68u)].y = bitcast<u32>(value.Wi.x);
+	dispatch.quads[slot_quad(68u)].z = bitcast<u32>(value.Wi.y);
+	dispatch.quads[slot_quad(68u)].w = bitcast<u32>(value.Wi.z);
+	dispatch.quads[slot_quad(69u)] = vec4(bitcast<u32>(value.Leaving.x), bitcast<u32>(value.Leaving.y), bitcast<u32>(value.Leaving.z), bitcast<u32>(value.Distance));
+	dispatch.quads[slot_quad(70u)] = vec4(bitcast<u32>(value.Jacobian), bitcast<u32>(value.InvPMF), value.Vertices, value.Object);
 }
 
 fn slot_Roots(word: u32) -> manifold_Root {
-	return manifold_Root(vec3<f32>(bitcast<f32>(dispatch.quads[slot_quad((word + 266u) >> 2u)][(word + 266u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 267u) >> 2u)][(word + 267u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 268u) >> 2u)][(word + 268u) & 3u])), vec3<f32>(bitcast<f32>(dispatch.quads[slot_quad((word + 269u) >> 2u)][(word + 269u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 270u) >> 2u)][(word + 270u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 271u) >> 2u)][(word + 271u) & 3u])), bitcast<f32>(dispatch.quads[slot_quad((word + 272u) >> 2u)][(word + 272u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 273u) >> 2u)][(word + 273u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 274u) >> 2u)][(word + 274u) & 3u]), dispatch.quads[slot_quad((word + 275u) >> 2u)][(word + 275u) & 3u], dispatch.quads[slot_quad((word + 276u) >> 2u)][(word + 276u) & 3u]);
+	return manifold_Root(vec3<f32>(bitcast<f32>(dispatch.quads[slot_quad((word + 273u) >> 2u)][(word + 273u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 274u) >> 2u)][(word + 274u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 275u) >> 2u)][(word + 275u) & 3u])), vec3<f32>(bitcast<f32>(dispatch.quads[slot_quad((word + 276u) >> 2u)][(word + 276u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 277u) >> 2u)][(word + 277u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 278u) >> 2u)][(word + 278u) & 3u])), bitcast<f32>(dispatch.quads[slot_quad((word + 279u) >> 2u)][(word + 279u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 280u) >> 2u)][(word + 280u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 281u) >> 2u)][(word + 281u) & 3u]), dispatch.quads[slot_quad((word + 282u) >> 2u)][(word + 282u) & 3u], dispatch.quads[slot_quad((word + 283u) >> 2u)][(word + 283u) & 3u]);
+}
+
+fn slot_Roots_0_InvPMF() -> f32 {
+	let q70 = dispatch.quads[slot_quad(70u)];
+	return bitcast<f32>(q70.y);
+}
+
+fn slot_Roots_0_InvPMF_store(value: f32) {
+	dispatch.quads[slot_quad(70u)].y = bitcast<u32>(value);
 }
 
 fn slot_Roots_0_store(value: manifold_Root) {
-	dispatch.quads[slot_quad(66u)].z = bitcast<u32>(value.Wi.x);
-	dispatch.quads[slot_quad(66u)].w = bitcast<u32>(value.Wi.y);
-	dispatch.quads[slot_quad(67u)] = vec4(bitcast<u32>(value.Wi.z), bitcast<u32>(value.Leaving.x), bitcast<u32>(value.Leaving.y), bitcast<u32>(value.Leaving.z));
-	dispatch.quads[slot_quad(68u)] = vec4(bitcast<u32>(value.Distance), bitcast<u32>(value.Jacobian), bitcast<u32>(value.InvPMF), value.Vertices);
-	dispatch.quads[slot_quad(69u)].x = value.Object;
+	dispatch.quads[slot_quad(68u)].y = bitcast<u32>(value.Wi.x);
+	dispatch.quads[slot_quad(68u)].z = bitcast<u32>(value.Wi.y);
+	dispatch.quads[slot_quad(68u)].w = bitcast<u32>(value.Wi.z);
+	dispatch.quads[slot_quad(69u)] = vec4(bitcast<u32>(value.Leaving.x), bitcast<u32>(value.Leaving.y), bitcast<u32>(value.Leaving.z), bitcast<u32>(value.Distance));
+	dispatch.quads[slot_quad(70u)] = vec4(bitcast<u32>(value.Jacobian), bitcast<u32>(value.InvPMF), value.Vertices, value.Object);
 }
 
 fn slot_Roots_1_InvPMF() -> f32 {
-	let q71 = dispatch.quads[slot_quad(71u)];
-	return bitcast<f32>(q71.y);
+	let q73 = dispatch.quads[slot_quad(73u)];
+	return bitcast<f32>(q73.x);
 }
 
 fn slot_Roots_1_InvPMF_store(value: f32) {
-	dispatch.quads[slot_quad(71u)].y = bitcast<u32>(value);
+	dispatch.quads[slot_quad(73u)].x = bitcast<u32>(value);
 }
 
 fn slot_Roots_1_store(value: manifold_Root) {
-	dispatch.quads[slot_quad(69u)].y = bitcast<u32>(value.Wi.x);
-	dispatch.quads[slot_quad(69u)].z = bitcast<u32>(value.Wi.y);
-	dispatch.quads[slot_quad(69u)].w = bitcast<u32>(value.Wi.z);
-	dispatch.quads[slot_quad(70u)] = vec4(bitcast<u32>(value.Leaving.x), bitcast<u32>(value.Leaving.y), bitcast<u32>(value.Leaving.z), bitcast<u32>(value.Distance));
-	dispatch.quads[slot_quad(71u)] = vec4(bitcast<u32>(value.Jacobian), bitcast<u32>(value.InvPMF), value.Vertices, value.Object);
+	dispatch.quads[slot_quad(71u)] = vec4(bitcast<u32>(value.Wi.x), bitcast<u32>(value.Wi.y), bitcast<u32>(value.Wi.z), bitcast<u32>(value.Leaving.x));
+	dispatch.quads[slot_quad(72u)] = vec4(bitcast<u32>(value.Leaving.y), bitcast<u32>(value.Leaving.z), bitcast<u32>(value.Distance), bitcast<u32>(value.Jacobian));
+	dispatch.quads[slot_quad(73u)].x = bitcast<u32>(value.InvPMF);
+	dispatch.quads[slot_quad(73u)].y = value.Vertices;
+	dispatch.quads[slot_quad(73u)].z = value.Object;
 }
 
 fn slot_Sample_Index() -> u32 {
@@ -34526,153 +37146,164 @@ fn slot_Sample_store(value: light_Sample) {
 }
 
 fn slot_Shadow_C() -> vec3<f32> {
-	let q41 = dispatch.quads[slot_quad(41u)];
 	let q42 = dispatch.quads[slot_quad(42u)];
-	return vec3<f32>(bitcast<f32>(q41.w), bitcast<f32>(q42.x), bitcast<f32>(q42.y));
+	return vec3<f32>(bitcast<f32>(q42.x), bitcast<f32>(q42.y), bitcast<f32>(q42.z));
 }
 
 fn slot_Shadow_C_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(41u)].w = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(42u)].x = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(42u)].y = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(42u)].x = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(42u)].y = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(42u)].z = bitcast<u32>(value.z);
 }
 
 fn slot_Shadow_Clear() -> bool {
 	let q44 = dispatch.quads[slot_quad(44u)];
-	return (q44.y != 0u);
+	return (q44.z != 0u);
 }
 
 fn slot_Shadow_FromCamera() -> bool {
 	let q44 = dispatch.quads[slot_quad(44u)];
-	return (q44.z != 0u);
+	return (q44.w != 0u);
 }
 
 fn slot_Shadow_Inside() -> medium_Stack {
 	let q40 = dispatch.quads[slot_quad(40u)];
 	let q41 = dispatch.quads[slot_quad(41u)];
-	return medium_Stack(q40.y, q40.z, q40.w, q41.x);
+	return medium_Stack(q40.z, q40.w, q41.x, q41.y);
 }
 
 fn slot_Shadow_Inside_store(value: medium_Stack) {
-	dispatch.quads[slot_quad(40u)].y = value.A;
-	dispatch.quads[slot_quad(40u)].z = value.B;
-	dispatch.quads[slot_quad(40u)].w = value.C;
-	dispatch.quads[slot_quad(41u)].x = value.D;
+	dispatch.quads[slot_quad(40u)].z = value.A;
+	dispatch.quads[slot_quad(40u)].w = value.B;
+	dispatch.quads[slot_quad(41u)].x = value.C;
+	dispatch.quads[slot_quad(41u)].y = value.D;
 }
 
-fn slot_Shadow_Object() -> u32 {
+fn slot_Shadow_Lamp() -> u32 {
 	let q45 = dispatch.quads[slot_quad(45u)];
 	return q45.z;
 }
 
+fn slot_Shadow_Object() -> u32 {
+	let q46 = dispatch.quads[slot_quad(46u)];
+	return q46.x;
+}
+
 fn slot_Shadow_Object_store(value: u32) {
-	dispatch.quads[slot_quad(45u)].z = value;
+	dispatch.quads[slot_quad(46u)].x = value;
 }
 
 fn slot_Shadow_Ray_Direction() -> vec3<f32> {
 	let q39 = dispatch.quads[slot_quad(39u)];
-	return vec3<f32>(bitcast<f32>(q39.y), bitcast<f32>(q39.z), bitcast<f32>(q39.w));
+	let q40 = dispatch.quads[slot_quad(40u)];
+	return vec3<f32>(bitcast<f32>(q39.z), bitcast<f32>(q39.w), bitcast<f32>(q40.x));
 }
 
 fn slot_Shadow_Ray_Direction_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(39u)].y = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(39u)].z = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(39u)].w = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(39u)].z = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(39u)].w = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(40u)].x = bitcast<u32>(value.z);
 }
 
 fn slot_Shadow_Ray_Origin() -> vec3<f32> {
 	let q38 = dispatch.quads[slot_quad(38u)];
 	let q39 = dispatch.quads[slot_quad(39u)];
-	return vec3<f32>(bitcast<f32>(q38.z), bitcast<f32>(q38.w), bitcast<f32>(q39.x));
+	return vec3<f32>(bitcast<f32>(q38.w), bitcast<f32>(q39.x), bitcast<f32>(q39.y));
 }
 
 fn slot_Shadow_Ray_Origin_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(38u)].z = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(38u)].w = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(39u)].x = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(38u)].w = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(39u)].x = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(39u)].y = bitcast<u32>(value.z);
 }
 
 fn slot_Shadow_Ray_TMax() -> f32 {
 	let q40 = dispatch.quads[slot_quad(40u)];
-	return bitcast<f32>(q40.x);
+	return bitcast<f32>(q40.y);
 }
 
 fn slot_Shadow_Ray_TMax_store(value: f32) {
-	dispatch.quads[slot_quad(40u)].x = bitcast<u32>(value);
+	dispatch.quads[slot_quad(40u)].y = bitcast<u32>(value);
 }
 
 fn slot_Shadow_Ray_store(value: geometry_Ray) {
-	dispatch.quads[slot_quad(38u)].z = bitcast<u32>(value.Origin.x);
-	dispatch.quads[slot_quad(38u)].w = bitcast<u32>(value.Origin.y);
-	dispatch.quads[slot_quad(39u)] = vec4(bitcast<u32>(value.Origin.z), bitcast<u32>(value.Direction.x), bitcast<u32>(value.Direction.y), bitcast<u32>(value.Direction.z));
-	dispatch.quads[slot_quad(40u)].x = bitcast<u32>(value.TMax);
+	dispatch.quads[slot_quad(38u)].w = bitcast<u32>(value.Origin.x);
+	dispatch.quads[slot_quad(39u)] = vec4(bitcast<u32>(value.Origin.y), bitcast<u32>(value.Origin.z), bitcast<u32>(value.Direction.x), bitcast<u32>(value.Direction.y));
+	dispatch.quads[slot_quad(40u)].x = bitcast<u32>(value.Direction.z);
+	dispatch.quads[slot_quad(40u)].y = bitcast<u32>(value.TMax);
 }
 
 fn slot_Shadow_Sea_LightPDF() -> f32 {
 	let q45 = dispatch.quads[slot_quad(45u)];
-	return bitcast<f32>(q45.x);
+	return bitcast<f32>(q45.y);
 }
 
 fn slot_Shadow_Sea_Ratio() -> f32 {
-	let q44 = dispatch.quads[slot_quad(44u)];
-	return bitcast<f32>(q44.w);
+	let q45 = dispatch.quads[slot_quad(45u)];
+	return bitcast<f32>(q45.x);
 }
 
 fn slot_Shadow_Sea_Ratio_store(value: f32) {
-	dispatch.quads[slot_quad(44u)].w = bitcast<u32>(value);
+	dispatch.quads[slot_quad(45u)].x = bitcast<u32>(value);
 }
 
 fn slot_Shadow_Tags() -> u32 {
 	let q42 = dispatch.quads[slot_quad(42u)];
-	return q42.z;
+	return q42.w;
 }
 
 fn slot_Shadow_Tags_store(value: u32) {
-	dispatch.quads[slot_quad(42u)].z = value;
+	dispatch.quads[slot_quad(42u)].w = value;
 }
 
 fn slot_Shadow_To() -> integrator_destination {
-	let q42 = dispatch.quads[slot_quad(42u)];
 	let q43 = dispatch.quads[slot_quad(43u)];
 	let q44 = dispatch.quads[slot_quad(44u)];
-	return integrator_destination(vec3<f32>(bitcast<f32>(q42.w), bitcast<f32>(q43.x), bitcast<f32>(q43.y)), q43.z != 0u, bitcast<f32>(q43.w), q44.x);
+	return integrator_destination(vec3<f32>(bitcast<f32>(q43.x), bitcast<f32>(q43.y), bitcast<f32>(q43.z)), q43.w != 0u, bitcast<f32>(q44.x), q44.y);
 }
 
 fn slot_Shadow_To_Distant() -> bool {
 	let q43 = dispatch.quads[slot_quad(43u)];
-	return (q43.z != 0u);
+	return (q43.w != 0u);
 }
 
 fn slot_Shadow_To_End() -> vec3<f32> {
-	let q42 = dispatch.quads[slot_quad(42u)];
 	let q43 = dispatch.quads[slot_quad(43u)];
-	return vec3<f32>(bitcast<f32>(q42.w), bitcast<f32>(q43.x), bitcast<f32>(q43.y));
+	return vec3<f32>(bitcast<f32>(q43.x), bitcast<f32>(q43.y), bitcast<f32>(q43.z));
 }
 
 fn slot_Shadow_To_Index() -> u32 {
 	let q44 = dispatch.quads[slot_quad(44u)];
-	return q44.x;
+	return q44.y;
+}
+
+fn slot_Shadow_To_Standoff() -> f32 {
+	let q44 = dispatch.quads[slot_quad(44u)];
+	return bitcast<f32>(q44.x);
+}
+
+fn slot_Shadow_To_Standoff_store(value: f32) {
+	dispatch.quads[slot_quad(44u)].x = bitcast<u32>(value);
 }
 
 fn slot_Shadow_Vertices() -> u32 {
 	let q45 = dispatch.quads[slot_quad(45u)];
-	return q45.y;
+	return q45.w;
 }
 
 fn slot_Shadow_Vertices_store(value: u32) {
-	dispatch.quads[slot_quad(45u)].y = value;
+	dispatch.quads[slot_quad(45u)].w = value;
 }
 
 fn slot_Spectrum() -> vec3<f32> {
-	let q41 = dispatch.quads[slot_quad(41u)];
 	let q42 = dispatch.quads[slot_quad(42u)];
-	return vec3<f32>(bitcast<f32>(q41.w), bitcast<f32>(q42.x), bitcast<f32>(q42.y));
+	return vec3<f32>(bitcast<f32>(q42.x), bitcast<f32>(q42.y), bitcast<f32>(q42.z));
 }
 
 fn slot_Spectrum_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(41u)].w = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(42u)].x = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(42u)].y = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(42u)].x = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(42u)].y = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(42u)].z = bitcast<u32>(value.z);
 }
 
 fn slot_Stack() -> medium_Stack {
@@ -34689,7 +37320,7 @@ fn slot_Stack_2() -> medium_Stack {
 fn slot_Stack_3() -> medium_Stack {
 	let q40 = dispatch.quads[slot_quad(40u)];
 	let q41 = dispatch.quads[slot_quad(41u)];
-	return medium_Stack(q40.y, q40.z, q40.w, q41.x);
+	return medium_Stack(q40.z, q40.w, q41.x, q41.y);
 }
 
 fn slot_Stack_4() -> medium_Stack {
@@ -34709,7 +37340,7 @@ fn slot_Stream_Increment() -> u32 {
 
 fn slot_Stream_Increment_2() -> u32 {
 	let q41 = dispatch.quads[slot_quad(41u)];
-	return q41.z;
+	return q41.w;
 }
 
 fn slot_Stream_State() -> u32 {
@@ -34719,7 +37350,7 @@ fn slot_Stream_State() -> u32 {
 
 fn slot_Stream_State_2() -> u32 {
 	let q41 = dispatch.quads[slot_quad(41u)];
-	return q41.y;
+	return q41.z;
 }
 
 fn slot_Stream_State_store(value: u32) {
@@ -34727,39 +37358,38 @@ fn slot_Stream_State_store(value: u32) {
 }
 
 fn slot_Stream_State_store_2(value: u32) {
-	dispatch.quads[slot_quad(41u)].y = value;
+	dispatch.quads[slot_quad(41u)].z = value;
 }
 
 fn slot_equiangular_From() -> f32 {
-	let q45 = dispatch.quads[slot_quad(45u)];
-	return bitcast<f32>(q45.w);
-}
-
-fn slot_equiangular_SigmaS() -> f32 {
-	let q46 = dispatch.quads[slot_quad(46u)];
-	return bitcast<f32>(q46.z);
-}
-
-fn slot_equiangular_SigmaT() -> f32 {
 	let q46 = dispatch.quads[slot_quad(46u)];
 	return bitcast<f32>(q46.y);
 }
 
+fn slot_equiangular_SigmaS() -> f32 {
+	let q47 = dispatch.quads[slot_quad(47u)];
+	return bitcast<f32>(q47.x);
+}
+
+fn slot_equiangular_SigmaT() -> f32 {
+	let q46 = dispatch.quads[slot_quad(46u)];
+	return bitcast<f32>(q46.w);
+}
+
 fn slot_guiding_Lobes() -> f32 {
 	let q52 = dispatch.quads[slot_quad(52u)];
-	return bitcast<f32>(q52.x);
+	return bitcast<f32>(q52.z);
 }
 
 fn slot_guiding_Share() -> vec3<f32> {
-	let q48 = dispatch.quads[slot_quad(48u)];
 	let q49 = dispatch.quads[slot_quad(49u)];
-	return vec3<f32>(bitcast<f32>(q48.w), bitcast<f32>(q49.x), bitcast<f32>(q49.y));
+	return vec3<f32>(bitcast<f32>(q49.y), bitcast<f32>(q49.z), bitcast<f32>(q49.w));
 }
 
 fn slot_guiding_Share_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(48u)].w = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(49u)].x = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(49u)].y = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(49u)].y = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(49u)].z = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(49u)].w = bitcast<u32>(value.z);
 }
 
 fn slot_previous_Chain() -> u32 {
@@ -34768,6 +37398,11 @@ fn slot_previous_Chain() -> u32 {
 }
 
 fn slot_previous_Covered() -> bool {
+	let q38 = dispatch.quads[slot_quad(38u)];
+	return (q38.z != 0u);
+}
+
+fn slot_previous_InMedium() -> bool {
 	let q38 = dispatch.quads[slot_quad(38u)];
 	return (q38.y != 0u);
 }
@@ -34784,13 +37419,13 @@ fn slot_previous_Wi() -> vec3<f32> {
 }
 
 fn slot_sunLobe_Axis_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(47u)].y = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(47u)].z = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(47u)].w = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(47u)].w = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(48u)].x = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(48u)].y = bitcast<u32>(value.z);
 }
 
 fn slot_sunLobe_Cone_store(value: f32) {
-	dispatch.quads[slot_quad(48u)].x = bitcast<u32>(value);
+	dispatch.quads[slot_quad(48u)].z = bitcast<u32>(value);
 }
 
 fn spectral_Coefficients(lambda: spectrum_Wavelengths, medium: u32, density: f32) -> spectral_Coefficients_results {
@@ -35146,6 +37781,8 @@ const table_Flattened = 0u;
 
 const table_FloatTexels = 1u;
 
+const table_FromMedium = 4u;
+
 const table_FullView = 0u;
 
 const table_Gaussian = 32768u;
@@ -35202,6 +37839,8 @@ const table_LambertGGX = 8192u;
 
 const table_LampSource = 0u;
 
+const table_Later = 8u;
+
 fn table_LightIs(light: u32, roles: u32) -> bool {
 	var logical_and = false;
 	if feature_Roles {
@@ -35220,6 +37859,22 @@ fn table_Light_IsDelta(l: u32) -> bool {
 		var logical_or_2 = true;
 		if !logical_or {
 			logical_or_2 = tables_Light_Kind(l) == table_BeamLight;
+		}
+		logical_and = logical_or_2;
+	}
+	return logical_and;
+}
+
+fn table_Light_IsLamp(l: u32) -> bool {
+	var logical_and = false;
+	if tables_Light_Size(l) > 0.0f {
+		var logical_or = true;
+		if !(tables_Light_Kind(l) == table_RectangleLight) {
+			logical_or = tables_Light_Kind(l) == table_DiscLight;
+		}
+		var logical_or_2 = true;
+		if !logical_or {
+			logical_or_2 = tables_Light_Kind(l) == table_PointLight;
 		}
 		logical_and = logical_or_2;
 	}
@@ -35278,6 +37933,8 @@ fn table_ObjectIs(object: u32, roles: u32) -> bool {
 }
 
 const table_Orthographic = 1u;
+
+const table_Outshone = 2u;
 
 const table_Panorama = 2u;
 
@@ -35343,6 +38000,8 @@ const table_SmallLight = 0.1f;
 
 const table_SolidSource = 3u;
 
+const table_Solved = 1u;
+
 fn table_Source_IsDistant(s: u32) -> bool {
 	var logical_or = true;
 	if !(tables_Source_Kind(s) == table_SunSource) {
@@ -35363,11 +38022,18 @@ const table_Stored = 0x80000000u;
 
 const table_Submerged = 2u;
 
+struct table_SunCell {
+	Straight: f32,
+	Bent: f32,
+}
+
 const table_SunLight = 0u;
 
 const table_SunLobe = 4u;
 
 const table_SunSource = 1u;
+
+const table_Sunlit = 32u;
 
 const table_Tabulated = 2u;
 
@@ -35378,6 +38044,10 @@ const table_TexelHarmonics = 4u;
 const table_Tiled = 2u;
 
 const table_TilesPattern = 1u;
+
+const table_ToFinite = 64u;
+
+const table_ToSun = 16u;
 
 const table_TotalEmitted = 0u;
 
@@ -35933,6 +38603,18 @@ fn tables_Importance_Direct_2(word: u32) -> f32 {
 
 fn tables_Importance_FillsBounds(quad: u32, word: u32) -> u32 {
 	return tables_buffer[quad + ((word + 2u) >> 2u)][(word + 2u) & 3u];
+}
+
+fn tables_Importance_HasExits(quad: u32, word: u32) -> u32 {
+	return tables_buffer[quad + ((word + 3u) >> 2u)][(word + 3u) & 3u];
+}
+
+fn tables_Importance_HasExits_2(word: u32) -> u32 {
+	return tables_buffer[(word + 3u) >> 2u][(word + 3u) & 3u];
+}
+
+fn tables_Importance_IsPlain(quad: u32, word: u32) -> u32 {
+	return tables_buffer[quad + ((word + 4u) >> 2u)][(word + 4u) & 3u];
 }
 
 fn tables_Item(quad: u32) -> table_Item {
@@ -36656,6 +39338,18 @@ fn tables_Placement_Scale(quad: u32) -> f32 {
 	return bitcast<f32>(q3.x);
 }
 
+fn tables_Rate_Factor(word: u32) -> f32 {
+	return bitcast<f32>(tables_buffer[word >> 2u][word & 3u]);
+}
+
+fn tables_Rate_Factor_2(quad: u32, word: u32) -> f32 {
+	return bitcast<f32>(tables_buffer[quad + (word >> 2u)][word & 3u]);
+}
+
+fn tables_Rate_Least(word: u32) -> f32 {
+	return bitcast<f32>(tables_buffer[(word + 1u) >> 2u][(word + 1u) & 3u]);
+}
+
 fn tables_ReceiverNode_High(quad: u32) -> vec3<f32> {
 	let q1 = tables_buffer[quad + 1u];
 	return vec3<f32>(bitcast<f32>(q1.x), bitcast<f32>(q1.y), bitcast<f32>(q1.z));
@@ -37084,6 +39778,10 @@ fn tables_SpectralLobe_Places(word: u32) -> u32 {
 	return tables_buffer[(word + 2u) >> 2u][(word + 2u) & 3u];
 }
 
+fn tables_SpectralLobe_Places_2(quad: u32, word: u32) -> u32 {
+	return tables_buffer[quad + ((word + 2u) >> 2u)][(word + 2u) & 3u];
+}
+
 fn tables_SpectralLobe_Weight(word: u32) -> u32 {
 	return tables_buffer[word >> 2u][word & 3u];
 }
@@ -37094,6 +39792,18 @@ fn tables_SpectralLobe_Weight_2(quad: u32, word: u32) -> u32 {
 
 fn tables_Spectrum(quad: u32, word: u32) -> vec3<f32> {
 	return vec3<f32>(bitcast<f32>(tables_buffer[quad + (word >> 2u)][word & 3u]), bitcast<f32>(tables_buffer[quad + ((word + 1u) >> 2u)][(word + 1u) & 3u]), bitcast<f32>(tables_buffer[quad + ((word + 2u) >> 2u)][(word + 2u) & 3u]));
+}
+
+fn tables_SunCell(quad: u32, word: u32) -> table_SunCell {
+	return table_SunCell(bitcast<f32>(tables_buffer[quad + (word >> 2u)][word & 3u]), bitcast<f32>(tables_buffer[quad + ((word + 1u) >> 2u)][(word + 1u) & 3u]));
+}
+
+fn tables_SunCell_Bent(quad: u32, word: u32) -> f32 {
+	return bitcast<f32>(tables_buffer[quad + ((word + 1u) >> 2u)][(word + 1u) & 3u]);
+}
+
+fn tables_SunCell_Straight(quad: u32, word: u32) -> f32 {
+	return bitcast<f32>(tables_buffer[quad + (word >> 2u)][word & 3u]);
 }
 
 fn tables_TallyMedium_Decay(quad: u32, word: u32) -> f32 {
@@ -37261,6 +39971,10 @@ fn tables_V2(quad: u32, word: u32) -> vec2<f32> {
 
 fn tables_V2_X(quad: u32, word: u32) -> f32 {
 	return bitcast<f32>(tables_buffer[quad + (word >> 2u)][word & 3u]);
+}
+
+fn tables_V3(quad: u32, word: u32) -> vec3<f32> {
+	return vec3<f32>(bitcast<f32>(tables_buffer[quad + (word >> 2u)][word & 3u]), bitcast<f32>(tables_buffer[quad + ((word + 1u) >> 2u)][(word + 1u) & 3u]), bitcast<f32>(tables_buffer[quad + ((word + 2u) >> 2u)][(word + 2u) & 3u]));
 }
 
 fn tables_VolumeBranch_Axis(quad: u32) -> u32 {
@@ -38644,6 +41358,16 @@ fn voxels_Piece_Last(quad: u32, word: u32) -> u32 {
 
 fn voxels_Piece_Patch(word: u32) -> u32 {
 	return voxels_buffer[word >> 2u][word & 3u];
+}
+
+fn voxels_Skin_Depth(quad: u32) -> f32 {
+	let q0 = voxels_buffer[quad];
+	return bitcast<f32>(q0.w);
+}
+
+fn voxels_Skin_Normal(quad: u32) -> vec3<f32> {
+	let q0 = voxels_buffer[quad];
+	return vec3<f32>(bitcast<f32>(q0.x), bitcast<f32>(q0.y), bitcast<f32>(q0.z));
 }
 
 fn voxels_float32(quad: u32, word: u32) -> f32 {

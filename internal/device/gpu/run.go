@@ -23,6 +23,9 @@ func (d *Device) Run(ctx context.Context, batch table.Batch, sums []float32) (ta
 		clear(sums)
 		return tally.Stats{}, err
 	}
+	if portion := d.tuning.portionOf(&d.scene, batch); portion < batch.Samples {
+		return d.runInPortions(ctx, batch, portion, sums)
+	}
 	size := uint64(len(sums)) * 4
 	if size+quadBytes > d.limit { // the serial number is read along with them
 		if d.scene.Features.Photons {
@@ -49,7 +52,7 @@ func (d *Device) Run(ctx context.Context, batch table.Batch, sums []float32) (ta
 	return stats, d.read(ctx, sumsBinding, bytesOf(sums))
 }
 
-// runInHalves splits a batch whose sums do not fit in one buffer.
+// runInHalves splits a batch whose sums do not fit at once.
 func (d *Device) runInHalves(ctx context.Context, batch table.Batch, sums []float32) (tally.Stats, error) {
 	first, second := batch, batch
 	if batch.Chunks > 1 {

@@ -15,6 +15,7 @@ type tuning struct {
 	// solverSlots replaces slots where there are solvers. Few paths need one, and its dispatch waits for the slowest.
 	solverSlots uint32
 	mostSteps   uint32 // in one dispatch
+	portion     uint32 // the samples that a slot runs in a row, where paths are long; 0: a whole item
 	// leastGroups is about the number of multiprocessors. Fewer workgroups than that take no less time.
 	leastGroups uint32
 	// dispatchTime is what a submission aims at: long beside the gap between two, and short enough that a desktop stays
@@ -45,7 +46,7 @@ func tuningFor(adapter backend.Adapter) tuning {
 	// One group fills a multiprocessor, so that all its lanes want the same code. A larger one has too few registers.
 	sizes := workgroups{groupSize: 384, queueSize: 128, tileSize: 512}
 	t := tuning{
-		workgroups: sizes, slots: 384 * 384, solverSlots: 384 * 1024, mostSteps: 4096, leastGroups: 128,
+		workgroups: sizes, slots: 384 * 384, solverSlots: 384 * 1024, mostSteps: 4096, leastGroups: 128, portion: 4,
 	}
 	switch {
 	case adapter.Software:

@@ -62,17 +62,3 @@ func Coincident(sc *table.Scene, ray *Ray, hit *Hit, others *[3]Hit) uint32 {
 	}
 	return count
 }
-
-// Clearance returns a distance from p within which there is no surface. It is 0 unless p lies in the box around a
-// solid that the compiler was told is dense.
-func Clearance(sc *table.Scene, solid uint32, p vec.V3) float32 {
-	grid := &sc.Geometry.Clearances[solid]
-	at := p.Sub(grid.Low).Scale(1 / grid.Cell)
-	if !(at.X >= 0 && at.Y >= 0 && at.Z >= 0 && at.X < float32(grid.X) && at.Y < float32(grid.Y) &&
-		at.Z < float32(grid.Z)) {
-		return 0
-	}
-	x, y, z := int32(at.X), int32(at.Y), int32(at.Z)
-	offCentre := at.Sub(vec.V3{X: float32(x) + 0.5, Y: float32(y) + 0.5, Z: float32(z) + 0.5}).Length() * grid.Cell
-	return max(0, sc.Geometry.Distances[grid.First+(uint32(z)*grid.Y+uint32(y))*grid.X+uint32(x)]-offCentre)
-}

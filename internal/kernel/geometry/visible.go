@@ -11,12 +11,16 @@ const maxCullingCasts = 256
 // IntersectVisible is Intersect, but a ray that comes straight from the camera passes the faces that are hidden from
 // it: the backs of single-sided ones, those before the near plane or beyond the far one, and those of unseen objects.
 func IntersectVisible(sc *table.Scene, ray *Ray, fromCamera bool, hit *Hit) {
+	if !sc.Features.Culling {
+		Intersect(sc, ray, false, hit)
+		return
+	}
 	none := skipList{table.None, table.None, table.None}
 	skip, rest := none, *ray
 	start, past := float32(0), float32(0) // along the ray: where rest starts, and where the last hidden face ends
 	for cast := range uint32(maxCullingCasts) {
 		intersectSkipping(sc, &rest, false, &skip, hit)
-		if !sc.Features.Culling || !fromCamera {
+		if !fromCamera {
 			return
 		}
 		hit.T += start

@@ -10,7 +10,8 @@ import (
 // SunTau estimates the optical depth from a point toward the sun of table.Shade, within the volumes that hold it.
 func SunTau(sc *table.Scene, p vec.V3) float32 {
 	shade, tau := &sc.Guide.Shade, float32(0)
-	search := medium.NewSearch(sc, p, vec.Splat(1))
+	var search medium.Search
+	search.Begin(sc, p, vec.Splat(1))
 	for search.Next(sc, 0, 0) {
 		v, first := &sc.Media.Volumes[search.Volume], shade.First[search.Volume]
 		local := field.Local(v, p)

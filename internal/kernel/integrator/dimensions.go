@@ -16,7 +16,10 @@ const (
 	dimEmission  = 13 // and the next
 	dimSharp     = 15
 	dimExtra     = 16 // added for an equiangular vertex
+	dimMarch     = 16 // and the next two, none of which has a twin
 	dimBranch    = 19
+	dimRate      = 24 // and its twin
+	dimExtraRate = 28 // and its twin
 	dimGlitter   = 26 // and the next, for an equiangular vertex
 	dimShift     = 31
 	dimensions   = 32

@@ -110,7 +110,7 @@ func SampleEquiangular(sc *table.Scene, p *Path) Stage {
 	default:
 		drawEquiangular(sc, p, &x)
 	}
-	if x.PMF == 0 {
+	if x.PMF == 0 || isMarched(sc, p, x.Light, x.T) {
 		return StageSampleEquiangular
 	}
 	beta := placeExtraVertex(sc, p, x.T, x.PDF, isAlone)
@@ -124,10 +124,14 @@ func SampleEquiangular(sc *table.Scene, p *Path) Stage {
 		return StageSampleEquiangular
 	}
 	samplePoint(sc, p, x.Light, pmfAtVertex, dimLight+twin+dimExtra)
+	if v.Beta = beta.Scale(pmfAtVertex / x.PMF); sc.Features.Rates {
+		p.Rates.Unit = p.Flight.Beta.Greatest() / max(v.Beta.Greatest(), 1e-20)
+		rateWays(sc, p, v.Beta.Greatest(), dimExtraRate+twin)
+	}
 	if v.Pending == 0 {
 		return StageSampleEquiangular
 	}
-	alongRay(sc, p, x.T, beta.Scale(pmfAtVertex/x.PMF))
+	alongRay(sc, p, x.T, v.Beta)
 	return StageTraceShadow
 }
 

@@ -66,6 +66,9 @@ func shadeVolume(sc *table.Scene, p *Path) Stage {
 	if !placeInMedium(sc, p) {
 		return StageFinish
 	}
+	if mayWalk(sc, p) {
+		return StageRandomWalk
+	}
 	return beginVertex(sc, p, neeProbability(sc, p))
 }
 

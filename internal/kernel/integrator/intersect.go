@@ -25,9 +25,14 @@ func Intersect(sc *table.Scene, p *Path, counters *table.Counters) Stage {
 	if sc.Features.Equiangular && !passesMedia(sc, p) {
 		kinds = equiangularKinds(sc, p)
 	}
-	p.Equiangular.Kinds = 0
-	findSurface(sc, p, kinds == 0, counters)
-	if sc.Features.Equiangular && kinds != 0 && beginEquiangular(sc, p, kinds) {
+	p.Equiangular.Kinds, p.Equiangular.Pending, p.Rates.To = 0, 0, 0
+	marches := wantsMarch(sc, p)
+	findSurface(sc, p, kinds == 0 && !marches, counters)
+	hasExtra := sc.Features.Equiangular && kinds != 0 && beginEquiangular(sc, p, kinds)
+	switch {
+	case marches:
+		return StageMarch
+	case hasExtra:
 		return StageSampleEquiangular
 	}
 	return StageFreeFlight

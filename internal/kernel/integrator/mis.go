@@ -34,6 +34,9 @@ func neeWeight(sc *table.Scene, y *light.Sample, root *manifold.Root, cosine, pd
 
 // hitWeight is w_hit, given the Jacobian of the connection that is the same path, or 0 if there is none.
 func hitWeight(sc *table.Scene, p *Path, y *light.Sample, jacobian float32) float32 {
+	if jacobian == 0 && sc.Features.Exits {
+		return leftByExit(sc, p, y.Index)
+	}
 	if jacobian == 0 {
 		return 1
 	}
@@ -101,7 +104,8 @@ func couldSample(sc *table.Scene, x *previous, y *light.Sample) bool {
 
 // couldSolveFor reports whether x would have sought y by MNEE, along a path that ends in this region.
 func couldSolveFor(sc *table.Scene, x *previous, y *light.Sample, region table.IndexID) bool {
-	return usesMNEE(sc, y, x.Origin) && sc.Lights.List[y.Index].Index == region
+	var exit exitLobe
+	return usesMNEE(sc, y, x.Origin) && sc.Lights.List[y.Index].Index == region && !x.hasExit(sc, y.Index, &exit)
 }
 
 // NEE to emissive volumes against the emission that a flight passes: equation 11. neeWeight has the other side.

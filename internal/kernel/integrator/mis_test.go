@@ -20,6 +20,7 @@ type rig struct {
 	sc       *table.Scene
 	work     table.Work
 	p        Path
+	folds    Folds
 	roots    [2]manifold.Root
 	counters table.Counters
 }
@@ -50,7 +51,7 @@ func (r *rig) connections(sample uint32, visit func(root manifold.Root, weight f
 		case StageSampleLight:
 			stage = SampleLight(r.sc, p)
 		case StageSolveSingle:
-			stage = SolveSingle(r.sc, p, &r.roots, &r.counters)
+			stage = SolveSingle(r.sc, p, &r.roots, &r.folds, &r.counters)
 		case StageSolveChain:
 			stage = SolveChain(r.sc, p, &r.roots, &r.counters)
 		case StageConnect:

@@ -14,21 +14,42 @@ import (
 const wideLight = 0.5
 
 // SolveSingle finds all the paths by which one refraction or one reflection joins the vertex to y, and keeps two.
-func SolveSingle(sc *table.Scene, p *Path, roots *[2]manifold.Root, counters *table.Counters) Stage {
+func SolveSingle(sc *table.Scene, p *Path, roots *[2]manifold.Root, folds *Folds, counters *table.Counters) Stage {
 	v, side := &p.Vertex, solvedSide(p)
 	origin, inside := spawn(sc, p, side)
 	index, target := medium.Index(sc, &inside), targetOf(sc, p.Lambda, &v.Light, willCover(sc, p))
-	v.Pending &^= bySingle
-	if manifold.MayChain(sc, origin, index, target) {
+	isFirst := folds.Left == 0
+	if !isFirst {
+		sun := &sc.Lights.List[v.Light.Index]
+		target.Point = sun.Direction.InCone(sun.Size, p.Stream.Next2D())
+		folds.Left--
+	} else if manifold.MayChain(sc, origin, index, target) {
 		v.Pending |= byChain
 	}
-	found := manifold.Search(sc, origin, side, index, target, &p.Stream, roots, counters)
-	if found > 0 {
-		v.Pending |= byFirstRoot
+	var fresh [2]manifold.Root
+	found := manifold.Search(sc, origin, side, index, target, &p.Stream, &fresh, counters)
+	keeps := isFirst
+	if b := brightness(&fresh, found); b > foldThreshold(sc, p, index, &target) {
+		if isFirst {
+			*folds = Folds{Left: foldSearches, Count: 1, Sum: b, Kept: b}
+		} else {
+			keeps = folds.offer(b, p.Stream.Next())
+		}
 	}
-	if found > 1 {
-		v.Pending |= bySecondRoot
+	if keeps && found > 0 {
+		roots[0], v.Pending = fresh[0], v.Pending&^bySecondRoot|byFirstRoot
+		if found > 1 {
+			roots[1], v.Pending = fresh[1], v.Pending|bySecondRoot
+		}
 	}
+	if folds.Left > 0 {
+		return StageSolveSingle
+	}
+	if !isFirst {
+		scale := folds.Sum / (folds.Count * folds.Kept)
+		roots[0].InvPMF, roots[1].InvPMF = roots[0].InvPMF*scale, roots[1].InvPMF*scale
+	}
+	v.Pending &^= bySingle
 	return nextAtVertex(sc, p)
 }
 

@@ -2,6 +2,7 @@ package integrator
 
 import (
 	"github.com/tyndall-render/tyndall/internal/kernel/bsdf"
+	"github.com/tyndall-render/tyndall/internal/kernel/guide"
 	"github.com/tyndall-render/tyndall/internal/kernel/light"
 	"github.com/tyndall-render/tyndall/internal/kernel/manifold"
 	"github.com/tyndall-render/tyndall/internal/kernel/medium"
@@ -20,9 +21,10 @@ const (
 	bySecondRoot pending = 8
 	byChain      pending = 16 // solve for several refractions
 	byGlitter    pending = 32 // by way of a rough sea
-	toDistant    pending = 64
-	toFinite     pending = 128
-	toEmission   pending = 256
+	byExit       pending = 64 // out of a dense solid
+	toDistant    pending = 128
+	toFinite     pending = 256
+	toEmission   pending = 512
 )
 
 func (set pending) first() pending { return set & (0 - set) }
@@ -97,11 +99,18 @@ func SampleLight(sc *table.Scene, p *Path) Stage {
 	} else if sc.Lights.Distant > 1 {
 		index, pmf = light.PickDistant(sc, get1D(p, dimPick))
 	}
-	if pmf > 0 {
-		samplePoint(sc, p, index, pmf, dimLight+twin)
-		if sc.Features.Equiangular && v.Kind == inMedium && p.Equiangular.Kinds&kind != 0 {
-			v.Light.Le = v.Light.Le.Scale(flightWeight(sc, p, equiangularPDF(sc, p, index, p.Flight.T)))
-		}
+	if sc.Features.SunLobe && isGridded(sc, index) && guide.Covers(&sc.Rates.Sun, v.Point.Position) {
+		aimByGrid(sc, p)
+	}
+	if pmf == 0 || v.Kind == inMedium && isMarched(sc, p, index, p.Flight.T) {
+		return nextAtVertex(sc, p)
+	}
+	samplePoint(sc, p, index, pmf, dimLight+twin)
+	if sc.Features.Equiangular && v.Kind == inMedium && p.Equiangular.Kinds&kind != 0 {
+		v.Light.Le = v.Light.Le.Scale(flightWeight(sc, p, equiangularPDF(sc, p, index, p.Flight.T)))
+	}
+	if sc.Features.Rates {
+		rateWays(sc, p, v.Beta.Greatest(), dimRate+twin)
 	}
 	return nextAtVertex(sc, p)
 }
@@ -116,7 +125,7 @@ func sampleEmission(sc *table.Scene, p *Path) {
 	if sc.Features.GlowGroups {
 		p.Layers.Light = groupTag(sc.Job.Roles.Volumes[y.Volume])
 	}
-	if !y.Intensity.IsZero() {
+	if p.Rates.Straight = 1; !y.Intensity.IsZero() {
 		p.Vertex.Pending |= byStraight
 	}
 }
@@ -127,6 +136,11 @@ func samplePoint(sc *table.Scene, p *Path, index uint32, pmf float32, dimension 
 	var u vec.V2
 	if sc.Lights.List[index].Size > 0 {
 		u = get2D(p, dimension)
+	}
+	var exit exitLobe
+	if sc.Features.Exits && v.Kind == inMedium && findExit(sc, v.Point.Position, &p.Inside, index, &exit) {
+		sampleExit(sc, p, &exit, index, pmf, u)
+		return
 	}
 	light.SampleLi(sc, index, pmf, v.Point.Position, u, &v.Light)
 	if v.Light.Le = emitted(sc, p, &v.Light, v.Light.Le); v.Light.Le.IsZero() {
@@ -156,6 +170,9 @@ func maySeeDirectly(sc *table.Scene, index uint32, inside *medium.Stack) bool {
 // ray. roots holds what the last solver found.
 func Connect(sc *table.Scene, p *Path, roots *[2]manifold.Root) Stage {
 	v, y := &p.Vertex, &p.Vertex.Light
+	if sc.Features.Exits && v.Pending.first() == byExit {
+		return connectExit(sc, p)
+	}
 	var root manifold.Root
 	bySea := sc.Features.Glitter && v.Pending.first() == byGlitter
 	if !takeRoot(sc, p, roots, &root) {
@@ -195,9 +212,13 @@ func Connect(sc *table.Scene, p *Path, roots *[2]manifold.Root) Stage {
 		p.Shadow.Tags |= connectionLayers(sc, p, root.Wi, sharp, root.Vertices != 0)
 	}
 	l := &sc.Lights.List[y.Index]
-	launch(sc, p, &root, destination{
-		End: y.Point, Distant: light.IsDistant(sc, y.Index), Standoff: l.ErrorBound / max(1e-6, cosine), Index: l.Index,
-	})
+	to := destination{End: y.Point, Distant: light.IsDistant(sc, y.Index), Index: l.Index}
+	if !to.Distant {
+		to.Standoff = l.ErrorBound / max(1e-6, cosine)
+	} else if sc.Features.MNEE && root.Vertices == 1 {
+		to.End = root.Leaving // equation 6a may have moved y
+	}
+	launch(sc, p, &root, to)
 	if bySea {
 		p.Shadow.Sea = seaLeg{Ratio: min(1/(root.InvPMF*max(pdfW.Mean(), 1e-20)), 1e15), LightPDF: y.PDF}
 	}
@@ -215,11 +236,17 @@ func takeRoot(sc *table.Scene, p *Path, roots *[2]manifold.Root, root *manifold.
 	}
 	if !sc.Features.MNEE || way == byStraight {
 		straightRoot(sc, p, v.Light.Point, light.IsDistant(sc, v.Light.Index), root)
+		if sc.Features.Rates {
+			root.InvPMF = p.Rates.Straight
+		}
 		return maySeeDirectly(sc, v.Light.Index, &s.Inside)
 	}
 	side := solvedSide(p)
 	s.Ray.Origin, s.Inside = spawn(sc, p, side)
 	*root = roots[uint32(way/bySecondRoot)]
+	if sc.Features.Rates {
+		root.InvPMF *= p.Rates.Solved
+	}
 	if isTwoSided(p) {
 		root.InvPMF *= 2 // only one of the two sides was searched
 	}
@@ -228,10 +255,14 @@ func takeRoot(sc *table.Scene, p *Path, roots *[2]manifold.Root, root *manifold.
 
 // straightRoot is takeRoot for the straight line to a point or, if distant, in a direction.
 func straightRoot(sc *table.Scene, p *Path, end vec.V3, distant bool, root *manifold.Root) {
-	wi, _ := toward(end, distant, p.Vertex.Point.Position)
-	p.Shadow.Ray.Origin, p.Shadow.Inside = spawn(sc, p, wi)
+	side := end
+	if !distant {
+		side = end.Sub(p.Vertex.Point.Position)
+	}
+	p.Shadow.Ray.Origin, p.Shadow.Inside = spawn(sc, p, side)
 	wi, distance := toward(end, distant, p.Shadow.Ray.Origin)
-	*root = manifold.Root{Wi: wi, Leaving: wi, Distance: distance, Jacobian: 1, InvPMF: 1}
+	// Field by field: Go builds a literal on the stack, and a CPU stalls on the wide loads that copy it.
+	root.Wi, root.Leaving, root.Distance, root.Jacobian, root.InvPMF, root.Vertices = wi, wi, distance, 1, 1, 0
 	if !distant {
 		root.Jacobian = distance * distance
 		if wi.IsZero() { // rounding has put the vertex on the light itself, so there is no direction to it
@@ -254,6 +285,9 @@ func TraceShadow(sc *table.Scene, work *table.Work, p *Path, counters *table.Cou
 		}
 	case outcome == arrived:
 		ior := medium.IORAt(sc, p.Lambda, &s.Inside)
+		if s.seeksLamp(sc) {
+			s.C = s.C.Scale(light.Falloff(sc, s.Lamp, p.Vertex.Point.Position, s.Ray.Direction))
+		}
 		record(sc, work, p, s.C.Scale(1/(ior*ior)), s.Tags)
 	}
 	return nextAtVertex(sc, p)

@@ -3,6 +3,7 @@
 package integrator
 
 import (
+	"github.com/tyndall-render/tyndall/internal/kernel/spectrum"
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
 	"github.com/tyndall-render/tyndall/internal/kernel/vec"
 )
@@ -37,6 +38,44 @@ func VisitOf(sc *table.Scene, p *Path) (Visit, bool) {
 		Direct: v.Beta.Mean() * exposure * neeShape(sc, p, sunTau), SunTau: sunTau,
 		Aureole: aureole(sc, sunTau), HasSunLobe: hasSunLobe(sc, p),
 	}, true
+}
+
+// Worth returns a contribution in the guide's units.
+func Worth(sc *table.Scene, p *Path, c spectrum.Spectrum) float32 { return worth(sc, p, c).Mean() }
+
+// Way numbers the two ways to a light, as Prospects returns them.
+type Way int
+
+// The ways.
+const (
+	NoWay Way = iota - 1
+	Straight
+	Solved
+)
+
+// Listed reports which ways the vertex has yet to try, to a light that it has just sampled. It also returns the
+// reciprocals of the probabilities with which they have survived equation R1.
+func Listed(sc *table.Scene, p *Path) (listed [2]bool, invP [2]float32) {
+	if invP = [2]float32{1, 1}; sc.Features.Rates {
+		invP = [2]float32{p.Rates.Straight, p.Rates.Solved}
+	}
+	if p.Stage <= StageSampleLight || p.Stage > StageTraceShadow || isGlow(sc, &p.Vertex.Light) {
+		return listed, invP
+	}
+	return [2]bool{p.Vertex.Pending&byStraight != 0, p.Vertex.Pending&bySingle != 0}, invP
+}
+
+// NextWay returns the way that the path's next stage works on, given that of its last.
+func NextWay(p *Path, last Way) Way {
+	switch work := p.Vertex.Pending.first(); {
+	case p.Stage == StageTraceShadow:
+		return last
+	case p.Stage <= StageSampleLight || p.Stage > StageTraceShadow || work == byGlitter || work == byExit:
+		return NoWay
+	case work == byStraight:
+		return Straight
+	}
+	return Solved
 }
 
 // Departure returns the pdfW of the vertex's own f and of the sun lobe, for a path that has just scattered. It reports

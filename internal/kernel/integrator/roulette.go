@@ -97,18 +97,25 @@ func shadowRoulette(sc *table.Scene, p *Path, c spectrum.Spectrum) float32 {
 // neeProbability returns the probability with which a medium vertex does NEE, and sets its DiffuseTau. A connection
 // from deep in a solid keeps at most its transmittance to the boundary.
 func neeProbability(sc *table.Scene, p *Path) float32 {
-	solid := p.Inside.Top()
-	distance := distanceInside(sc, solid, p.Vertex.Point.Position)
+	return neeProbabilityAt(sc, p, distanceInside(sc, p.Inside.Top(), p.Vertex.Point.Position))
+}
+
+// neeProbabilityAt is neeProbability, given the vertex's distanceInside.
+func neeProbabilityAt(sc *table.Scene, p *Path, distance float32) float32 {
 	if distance == 0 {
 		p.Vertex.DiffuseTau = 0
 		return 1
 	}
-	importance := &sc.Job.Importance[solid]
+	importance := &sc.Job.Importance[p.Inside.Top()]
 	p.Vertex.DiffuseTau = distance * importance.Diffuse
 	if usesSunLobe(sc) && p.SunLobe.Axis.IsZero() {
 		return 1 // the sun lobe learns its axis from a connection
 	}
-	return vec.Clamp(4*vec.Exp(min(0, p.SensorTau-distance*importance.Direct)), minImportance, 1)
+	margin := float32(4) // for the error of the distance, and for a forward peak
+	if sc.Features.Exits && importance.HasExits != 0 {
+		margin = 1 // the roulette of an exit ray knows more
+	}
+	return vec.Clamp(margin*vec.Exp(min(0, p.SensorTau-distance*importance.Direct)), minImportance, 1)
 }
 
 // diffuseTau estimates the optical depth by which diffuse light from outside a solid has dimmed at a point in it.

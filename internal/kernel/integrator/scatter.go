@@ -66,6 +66,9 @@ func setPrevious(sc *table.Scene, p *Path, pdfW float32) {
 	if sc.Features.MNEE {
 		x.Wi, x.Covered = p.Ray.Direction, willCover(sc, p)
 	}
+	if sc.Features.Exits {
+		x.InMedium = p.Vertex.Kind == inMedium
+	}
 }
 
 // countScattering readies a path for the ray that follows a non-delta event.

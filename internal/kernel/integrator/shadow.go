@@ -24,6 +24,7 @@ type Shadow struct {
 	Clear      bool // the ray is known to hit no surface
 	FromCamera bool // it passes the faces that are hidden from the camera
 	Sea        seaLeg
+	Lamp       uint32 // that an exit ray must hit; table.None for any other ray
 
 	// The rest is for MNEE.
 	Vertices uint32 // specular vertices still to come
@@ -75,6 +76,9 @@ func beginShadow(sc *table.Scene, p *Path, isClear bool) {
 	if sc.Features.Glitter {
 		s.Sea.Ratio = 0
 	}
+	if sc.Features.Exits {
+		s.Lamp = table.None
+	}
 	if stream := p.Stream.Split(); sc.Features.Heterogeneous {
 		s.Stream = stream
 	}
@@ -125,8 +129,7 @@ func (s *Shadow) trace(sc *table.Scene, lambda spectrum.Wavelengths, counters *t
 		}
 	}
 	isHit := hit.Object != table.None
-	if isHit && isOpaque(sc, hit.Object) || sc.Features.MNEE && !isHit && s.Vertices != 0 && hit.T >= s.Ray.TMax ||
-		s.seeksSea(sc) && !isHit && hit.T >= s.Ray.TMax {
+	if isHit && isOpaque(sc, hit.Object) || !isHit && hit.T >= s.Ray.TMax && s.needsHit(sc) {
 		return occluded
 	}
 
@@ -147,6 +150,14 @@ func (s *Shadow) trace(sc *table.Scene, lambda spectrum.Wavelengths, counters *t
 		return occluded
 	}
 	return arrived
+}
+
+// needsHit reports whether the ray can bring light only if its present leg ends on a surface.
+func (s *Shadow) needsHit(sc *table.Scene) bool {
+	if s.seeksLamp(sc) {
+		return s.Ray.TMax >= vec.Far/2
+	}
+	return sc.Features.MNEE && s.Vertices != 0 || s.seeksSea(sc)
 }
 
 func isOpaque(sc *table.Scene, object uint32) bool {
@@ -198,7 +209,9 @@ func (s *Shadow) cross(sc *table.Scene, lambda spectrum.Wavelengths, hit *geomet
 		s.Vertices--
 		s.Object = table.None
 	}
-	if (!sc.Features.MNEE || s.Vertices == 0) && !s.seeksSea(sc) {
+	if s.seeksLamp(sc) {
+		s.endAtLamp(sc)
+	} else if (!sc.Features.MNEE || s.Vertices == 0) && !s.seeksSea(sc) {
 		// Aim anew, so that neither the solver's tolerance nor the steps over surfaces add up to a miss.
 		direction, distance := toward(s.To.End, s.To.Distant, s.Ray.Origin)
 		if !specular && direction.Dot(s.Ray.Direction) <= 0 {

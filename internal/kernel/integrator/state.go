@@ -22,9 +22,11 @@ const (
 	StageStart
 	StageIntersect
 	StageFreeFlight
+	StageRandomWalk
 	StageShadeSurface
 	StageHitEmitter
 	StageHitAfterChain
+	StageMarch
 	StageCrossReceivers
 	StageSampleEquiangular
 	StageSampleLight
@@ -46,6 +48,7 @@ type Path struct {
 	Equiangular equiangular
 	SunLobe     sunLobe
 	Guiding     guiding
+	Rates       rates
 	Caustic     caustic
 	Arrival     arrival
 	Tally       tallyPath
@@ -140,11 +143,12 @@ func (c chainType) isSeveral() bool { return c >= 2 && c <= manifold.MaxVertices
 
 // previous is the vertex of the last non-delta event, which is x in equation 8.
 type previous struct {
-	Origin  vec.V3
-	Wi      vec.V3
-	PDFW    float32
-	Inside  medium.Stack
-	Chain   chainType
-	First   geometry.Hit // the chain's first vertex, with T measured from Origin
-	Covered bool         // light paths cover its caustics, so its chain solver keeps to chainable solids
+	Origin   vec.V3
+	Wi       vec.V3
+	PDFW     float32
+	Inside   medium.Stack
+	Chain    chainType
+	First    geometry.Hit // the chain's first vertex, with T measured from Origin
+	InMedium bool         // with Features.Exits
+	Covered  bool         // light paths cover its caustics, so its chain solver keeps to chainable solids
 }

@@ -176,7 +176,8 @@ const mostVolumePoints = 8
 // scoreVolumes estimates the beta that each volume has absorbed from a track, and returns the sum.
 func scoreVolumes(sc *table.Scene, work *table.Work, p *Path, k *track, u float32, counters *table.Counters,
 ) (sum spectrum.Spectrum) {
-	search := medium.NewSearch(sc, k.Ray.Origin, k.Ray.Direction)
+	var search medium.Search
+	search.Begin(sc, k.Ray.Origin, k.Ray.Direction)
 	for search.Next(sc, k.From, k.To) {
 		v := &sc.Media.Volumes[search.Volume]
 		sigmaA := medium.VolumeAbsorption(sc, p.Lambda, v)

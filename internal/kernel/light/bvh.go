@@ -133,7 +133,7 @@ func Intersect(sc *table.Scene, ray *geometry.Ray, after Hit, tMax float32) Hit 
 		if n.Light == table.None {
 			continue
 		}
-		t := intersectLight(sc, &sc.Lights.List[n.Light], ray)
+		t := IntersectLamp(sc, &sc.Lights.List[n.Light], ray)
 		isLater := t > after.T || t == after.T && n.Light > after.Index
 		if isLater && (t < best.T || t == best.T && n.Light < best.Index) {
 			best = Hit{T: t, Index: n.Light}

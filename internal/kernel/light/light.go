@@ -59,8 +59,8 @@ func SampleLi(sc *table.Scene, index uint32, pmf float32, from vec.V3, u vec.V2,
 	}
 }
 
-// intersectLight returns the distance at which a ray hits the emitting side of a lamp, or -1.
-func intersectLight(sc *table.Scene, l *table.Light, ray *geometry.Ray) float32 {
+// IntersectLamp returns the distance at which a ray hits the emitting side of a lamp, or -1.
+func IntersectLamp(sc *table.Scene, l *table.Light, ray *geometry.Ray) float32 {
 	if isDisc(sc, l) {
 		return intersectDisc(l, ray)
 	}

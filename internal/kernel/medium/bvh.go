@@ -15,12 +15,13 @@ type Search struct {
 	Volume              uint32 // the latest found
 }
 
-// NewSearch begins a search along a line.
-func NewSearch(sc *table.Scene, origin, direction vec.V3) Search {
-	if !sc.Features.VolumeBVH {
-		return Search{Node: uint32(len(sc.Media.Volumes))}
+// Begin starts a zero Search along a line.
+func (s *Search) Begin(sc *table.Scene, origin, direction vec.V3) {
+	if sc.Features.VolumeBVH {
+		s.Origin, s.Reciprocals, s.Node = origin, field.Reciprocals(direction), 1
+	} else {
+		s.Node = uint32(len(sc.Media.Volumes))
 	}
-	return Search{Origin: origin, Reciprocals: field.Reciprocals(direction), Node: 1}
 }
 
 // Next finds another volume whose branch meets the line between two distances, and reports whether there was one.

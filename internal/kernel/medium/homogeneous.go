@@ -32,7 +32,8 @@ func (f *Flight) decompositionTrack(sc *table.Scene, lambda spectrum.Wavelengths
 	}
 	if sc.Features.Volumes {
 		consumed := outcome == Scattered
-		search := NewSearch(sc, ray.Origin, ray.Direction)
+		var search Search
+		search.Begin(sc, ray.Origin, ray.Direction)
 		for search.Next(sc, from, nearest) {
 			v := &sc.Media.Volumes[search.Volume]
 			enter, leave := overlap(v, ray, from, nearest)
@@ -87,7 +88,8 @@ func homogeneousDepths(
 		expected, opticalDepth = rate.Scale(length), sigmaT.Scale(length)
 	}
 	if sc.Features.Volumes {
-		search := NewSearch(sc, ray.Origin, ray.Direction)
+		var search Search
+		search.Begin(sc, ray.Origin, ray.Direction)
 		for search.Next(sc, from, end) {
 			v := &sc.Media.Volumes[search.Volume]
 			enter, leave := overlap(v, ray, from, end)

@@ -58,7 +58,8 @@ func Span(sc *table.Scene, ray *geometry.Ray, end float32, solid uint32) (float3
 	if !sc.Features.Volumes {
 		return from, to
 	}
-	search := NewSearch(sc, ray.Origin, ray.Direction)
+	var search Search
+	search.Begin(sc, ray.Origin, ray.Direction)
 	for search.Next(sc, 0, end) {
 		v := &sc.Media.Volumes[search.Volume]
 		enter, leave := overlap(v, ray, 0, end)

@@ -69,7 +69,8 @@ func (m *mixture) evaluate(sc *table.Scene, lambda spectrum.Wavelengths, p vec.V
 		return
 	}
 	choice := u
-	search := NewSearch(sc, p, vec.Splat(1))
+	var search Search
+	search.Begin(sc, p, vec.Splat(1))
 	for search.Next(sc, 0, 0) {
 		v := &sc.Media.Volumes[search.Volume]
 		local := field.Local(v, p)

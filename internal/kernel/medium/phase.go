@@ -42,3 +42,14 @@ func SamplePhase(sc *table.Scene, lambda spectrum.Wavelengths, medium, hero uint
 	}
 	return phase.Sample(sc, &sc.Media.Lobes[chosen], travel, within)
 }
+
+// MeanCosine estimates g of a medium's phase function in one channel. It is 0 if that channel does not scatter.
+// It runs on the CPU only.
+func MeanCosine(sc *table.Scene, index, channel uint32) (g float32) {
+	const draws = 256
+	for i := 0; i < draws && sc.Media.List[index].Scattering.At(channel) > 0; i++ {
+		u := vec.V2{X: (float32(i) + 0.5) / draws, Y: 0.5}
+		g += SamplePhase(sc, spectrum.Wavelengths{}, index, channel, vec.V3{Z: 1}, u).Z / draws
+	}
+	return g
+}

@@ -28,7 +28,8 @@ func (f *Flight) GroupShare(sc *table.Scene, lambda spectrum.Wavelengths, p vec.
 		own = own.Add(filling.Emission)
 	}
 	distance := f.Behind + f.EmittedT
-	search := NewSearch(sc, p, vec.Splat(1))
+	var search Search
+	search.Begin(sc, p, vec.Splat(1))
 	for sc.Features.Volumes && search.Next(sc, 0, 0) {
 		v := &sc.Media.Volumes[search.Volume]
 		local := field.Local(v, p)

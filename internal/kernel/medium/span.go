@@ -40,7 +40,8 @@ func (s *span) find(sc *table.Scene, lambda spectrum.Wavelengths, ray *geometry.
 	if sc.Features.Glow && !s.Homogeneous.Emission.IsZero() {
 		s.EmissionRate = s.Homogeneous.Extinction.Greatest()
 	}
-	search := NewSearch(sc, ray.Origin, ray.Direction)
+	var search Search
+	search.Begin(sc, ray.Origin, ray.Direction)
 	for search.Next(sc, from, s.End) {
 		v := &sc.Media.Volumes[search.Volume]
 		origin, direction := field.Local(v, ray.Origin), field.Local(v, ray.Direction)

@@ -83,7 +83,8 @@ func span(sc *table.Scene, ray *geometry.Ray, from, end float32, solid uint32, l
 		}
 	}
 	if sc.Features.Volumes {
-		search := medium.NewSearch(sc, ray.Origin, ray.Direction)
+		var search medium.Search
+		search.Begin(sc, ray.Origin, ray.Direction)
 		for search.Next(sc, from, to) {
 			v := &sc.Media.Volumes[search.Volume]
 			enter, leave := chord(v, ray.Origin, ray.Direction, end)
@@ -122,7 +123,8 @@ func opticalDepth(
 	if !sc.Features.Volumes {
 		return depth
 	}
-	search := medium.NewSearch(sc, origin, direction)
+	var search medium.Search
+	search.Begin(sc, origin, direction)
 	for search.Next(sc, 0, length) {
 		v := &sc.Media.Volumes[search.Volume]
 		enter, leave := chord(v, origin, direction, length)

@@ -54,8 +54,12 @@ type Features struct {
 	ManyLamps   bool `feature:"technique"` // with Equiangular: Job.Lamps applies, and rays pick among the lamps
 	SunLobe     bool `feature:"technique"` // a sun, or else a lamp, shines on a sharply peaked phase function
 	Glitter     bool `feature:"technique"` // a distant light shines on a rough sea, and Job.Sea applies
+	Exits       bool `feature:"technique"` // with MNEE: a lamp with a size shines on a solid that HasExits
+	RandomWalks bool `feature:"technique"` // some solid IsPlain
 	Guiding     bool `feature:"technique"` // Scene.Guide applies
 	Shade       bool `feature:"technique"` // with Guiding: Guide.Shade applies
+	Rates       bool `feature:"technique"` // Scene.Rates applies
+	SunGrid     bool `feature:"technique"` // with Rates: Rates.Sun applies, and with Equiangular rays are marched
 	LightPaths  bool `feature:"technique"` // Scene.Caustics applies, and light paths find the caustics
 	Sharp       bool `feature:"technique"` // with LightPaths or Components: some lobe may be sharp
 	Chains      bool `feature:"technique"` // with LightPaths: some solid is chainable
@@ -96,6 +100,6 @@ type Features struct {
 // ForPhotons returns the features with which a device runs the light paths of a scene that has these.
 func (f Features) ForPhotons() Features {
 	f.Photons, f.SunLobe, f.Equiangular, f.Glitter = true, false, false, false
-	f.Guiding, f.Shade = false, false
+	f.Guiding, f.Shade, f.Rates, f.SunGrid, f.Exits = false, false, false, false, false
 	return f
 }

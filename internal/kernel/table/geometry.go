@@ -18,6 +18,7 @@ type Geometry struct {
 
 	Clearances []Clearance `gpu:"tables"` // for each solid
 	Distances  []float32   `gpu:"voxels"`
+	Skins      []Skin      `gpu:"voxels"` // beside Distances
 }
 
 // BVHDepth is the most levels in the world's BVH, and again in the BVH of a mesh below it.
@@ -142,4 +143,10 @@ type Clearance struct {
 	Cell    float32 // the side of a cell
 	X, Y, Z uint32  // cells along each axis
 	First   uint32
+}
+
+// Skin is the plane of a solid's boundary near a cell of its Clearance. It is an estimate.
+type Skin struct {
+	Normal vec.V3  // the mean of the outward unit normals, so it is short where they differ
+	Depth  float32 // of the cell's centre below the plane
 }

@@ -153,3 +153,8 @@ type Sky struct {
 	Columns, Rows uint32
 	PMF           float32 // the SkyLight's, or 0 if there is none
 }
+
+// IsLamp reports whether a light is a rectangle, a disc or a sphere, which rays hit in closed form.
+func (l *Light) IsLamp() bool {
+	return l.Size > 0 && (l.Kind == RectangleLight || l.Kind == DiscLight || l.Kind == PointLight)
+}

@@ -21,6 +21,7 @@ type Scene struct {
 	Preview    Preview
 	Tallies    Tallies
 	Guide      Guide
+	Rates      Rates
 	Caustics   Caustics // late, since its receivers change from pass to pass
 
 	// Items, unless empty, take the place of a batch's targets. They are last, since each batch has its own.

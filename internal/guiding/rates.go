@@ -1,0 +1,285 @@
+package guiding
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/tyndall-render/tyndall/internal/kernel/integrator"
+	"github.com/tyndall-render/tyndall/internal/kernel/table"
+	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+)
+
+// Each class of connection gets the rate at which the picture's variance times its work is least. A connection that
+// is made m times as often adds 1/m times its square to the variance, and m times its work.
+
+const (
+	// However little the pilot has seen a class bring, it keeps these parts of its connections.
+	leastFirst, leastLater = 1.0 / 4, 1.0 / 8
+	// leastTrials is the number of connections below which a class is left as it is.
+	leastTrials = 24
+	// priorTrials is the number of a class's trials with light at which it counts for as much as its kin.
+	priorTrials = 8
+	// trialMarch is how many times as often as flights the trial round connects from sunlit fog.
+	trialMarch = 4
+	// tapsPerCell is how finely a march samples a grid in which few cells are lit.
+	tapsPerCell = 0.6
+	// mostMarch bounds how much more often than that round a march is asked to.
+	mostMarch = 4
+	// mostVariance caps the relative variance of a sample that rates are set for. One hard part of a picture should not
+	// make the rest noisy.
+	mostVariance = 2
+	// stratified is about the part of the variance of independent samples that a job's have.
+	stratified = 0.5
+	// A camera's roulette suits usualVariance. In a quieter picture its threshold falls, to leastRoulette times that.
+	usualVariance, leastRoulette = 0.5, 0.25
+	// worthRating is the ratio of costs below which a job without a march takes the rates. They take time themselves.
+	worthRating = 0.92
+	// tiles is the number of parts along each side of a picture that have a level of their own.
+	tiles = 8
+	// always is a floor above which no throughput meets roulette.
+	always = 1e6
+)
+
+// A trial is one way to a light that a vertex has tried.
+type trial struct {
+	integrator.Prospect // with Shape and Unit times the vertex's beta
+
+	p           float32 // the probability with which it was tried
+	most        float32 // the highest that rates could make that; above 1 on a march
+	light, work float32
+	square      float32 // of the light, relative to its pixel
+}
+
+// A watch follows the trials of the current vertex.
+type watch struct {
+	open [2]int // in the block's list, for each way; or -1
+	way  integrator.Way
+}
+
+// note books the light and the work of a stage that has just run.
+func (w *watch) note(sc *table.Scene, p *integrator.Path, stage integrator.Stage, light, work float32, trials *[]trial) {
+	if w.way != integrator.NoWay && w.open[w.way] >= 0 {
+		t := &(*trials)[w.open[w.way]]
+		t.light, t.work = t.light+light, t.work+work
+	}
+	if stage == integrator.StageSampleLight || stage == integrator.StageSampleEquiangular || stage == integrator.StageMarch {
+		w.list(sc, p, stage == integrator.StageMarch, trials)
+		w.way = integrator.NoWay
+	}
+	w.way = integrator.NextWay(p, w.way)
+}
+
+// list opens a trial for each way that the vertex has listed.
+func (w *watch) list(sc *table.Scene, p *integrator.Path, isMarched bool, trials *[]trial) {
+	w.open = [2]int{-1, -1}
+	listed, invP := integrator.Listed(sc, p)
+	if listed == [2]bool{} {
+		return
+	}
+	var prospects [2]integrator.Prospect
+	prospects[integrator.Straight], prospects[integrator.Solved] = integrator.Prospects(sc, p)
+	for way, prospect := range prospects {
+		beta := p.Vertex.Beta.Greatest()
+		t := trial{Prospect: prospect, p: 1 / invP[way], most: 1}
+		if t.Shape, t.Unit = beta*t.Shape, beta*t.Unit; isMarched {
+			t.work = 3
+			if t.Class&table.Later != 0 {
+				t.most = mostMarch
+			}
+		}
+		if listed[way] {
+			w.open[way], *trials = len(*trials), append(*trials, t)
+		}
+	}
+}
+
+// A forecast holds a job's variance and work, each over that of a round.
+type forecast struct{ variance, work float64 }
+
+func (f forecast) cost() float64 { return f.variance * f.work }
+
+// surveySun gives the learner's scene the grid of its strongest sun, and returns a round with that grid. If no grid
+// could describe a sun, as none does the glitter of a rough sea, it returns the round that it was given.
+func (l *learner) surveySun(ctx context.Context, r *round, paths int) (*round, error) {
+	sun := strongestSun(l.plain)
+	if sun == table.None || l.plain.Features.Glitter {
+		return r, nil
+	}
+	grid, found := boxAround(r)
+	if !found {
+		return r, nil
+	}
+	grid.Light = sun
+	if err := fillGrid(ctx, l.plain, &grid, l.Seed); err != nil {
+		return nil, err
+	}
+	grid.TapsPerMetre = tapsPerCell * contrast(&grid, r) * grid.CellsPerMetre
+	l.plain.Rates = table.Rates{Classes: trialRates(), Sun: grid}
+	l.plain.Features.Rates, l.plain.Features.SunGrid = true, true
+	return l.run(ctx, l.plain, paths)
+}
+
+// A rating is a scene, and what is expected of it beside a round.
+type rating struct {
+	scene *table.Scene
+	forecast
+}
+
+// rate returns a scene with the rates and the roulette that one of its rounds calls for.
+func (l *learner) rate(sc *table.Scene, r *round) rating {
+	if !l.isRated {
+		return rating{sc, forecast{variance: 1, work: 1}}
+	}
+	out, rates := new(*sc), table.Rates{Classes: trialRates(), Sun: l.plain.Rates.Sun}
+	expected, variance := l.fitRates(r, rates.Classes)
+	// A path is worth following further where a sample's deviation is small.
+	out.Job.Roulette *= float32(min(max(math.Sqrt(variance/usualVariance), leastRoulette), 1))
+	hasGrid := l.plain.Features.SunGrid
+	if expected.cost() > worthRating && !(hasGrid && sc.Features.Equiangular) {
+		out.Rates, out.Features.Rates, out.Features.SunGrid = table.Rates{}, false, false
+		return rating{out, forecast{variance: 1, work: 1}}
+	}
+	out.Rates, out.Features.Rates, out.Features.SunGrid = rates, true, hasGrid
+	return rating{out, expected}
+}
+
+// trialRates returns the rates at which nearly every connection is made.
+func trialRates() []table.Rate {
+	rates := make([]table.Rate, table.Classes)
+	for i := range rates {
+		switch class := table.Class(i); {
+		case class&table.FromMedium == 0 || class&table.ToSun == 0:
+			rates[i] = table.Rate{Least: always}
+		case class&table.Sunlit != 0:
+			rates[i] = table.Rate{Factor: trialMarch, Least: 1}
+		default:
+			rates[i] = table.Rate{Least: 1}
+		}
+	}
+	return rates
+}
+
+// fitRates improves rates by the trials of a round. It also returns the relative variance of a sample at those rates.
+func (l *learner) fitRates(r *round, rates []table.Rate) (forecast, float64) {
+	var classes [table.Classes][]trial
+	variance := l.relate(r, &classes)
+	addPriors(&classes)
+	work := r.work.all
+	// The best rate of each class depends on the totals, and they on all the rates.
+	newVariance, newWork := variance, work
+	for range 2 {
+		price := min(newVariance, mostVariance*r.paths()) / newWork
+		newVariance, newWork = variance, work
+		for class, trials := range classes {
+			if len(trials) < leastTrials {
+				continue
+			}
+			rates[class] = bestRate(trials, price)
+			moreVariance, moreWork := change(trials, rates[class])
+			newVariance, newWork = newVariance+moreVariance, newWork+moreWork
+		}
+		newVariance = max(newVariance, variance/mostMarch)
+	}
+	return forecast{variance: newVariance / variance, work: newWork / work}, newVariance / r.paths()
+}
+
+// relate sorts a round's trials into their classes, with their light over the level of their pixel. It returns the sum
+// of the samples' variances in the same units, as a job's would have them.
+func (l *learner) relate(r *round, classes *[table.Classes][]trial) (variance float64) {
+	camera := &l.plain.Job.Camera
+	tileOf := func(s *sample) uint32 {
+		return s.target/camera.Width*tiles/camera.Height*tiles + s.target%camera.Width*tiles/camera.Width
+	}
+	var later [tiles * tiles]ratio
+	var mean ratio
+	for i := range r.blocks {
+		for k := range r.blocks[i].samples {
+			s := &r.blocks[i].samples[k]
+			later[tileOf(s)].add(float64(s.light-s.seen), 1)
+			mean.add(float64(s.light), 1)
+		}
+	}
+	for i := range r.blocks {
+		b, first := &r.blocks[i], int32(0)
+		for k := range b.samples {
+			// A sample's own light would excuse its fireflies, so the level is that of the other in its pair.
+			s, other := &b.samples[k], &b.samples[k^1]
+			level := float64(other.seen) + later[tileOf(s)].value() + floorShare*mean.value() + 1e-30
+			difference := float64(s.light-s.seen-other.light+other.seen) / level
+			variance += stratified * difference * difference / 2
+			for _, t := range b.trials[first:s.trialsEnd] {
+				if t.square = float32(float64(t.light) * float64(t.light) / (level * level)); vec.IsFinite(t.square * t.Shape) {
+					classes[t.Class] = append(classes[t.Class], t)
+				}
+			}
+			first = s.trialsEnd
+		}
+	}
+	return variance + 1e-30
+}
+
+// addPriors moves the squares of each class toward what the classes of the same light bring for their shapes, the more
+// so the fewer of its trials have found its light.
+func addPriors(classes *[table.Classes][]trial) {
+	kinOf := func(class int) table.Class {
+		if c := table.Class(class); c&table.Sunlit == 0 { // only the grid puts both ways in the same units
+			return c & (table.ToSun | table.ToFinite | table.Solved | table.Outshone)
+		}
+		return table.Sunlit
+	}
+	estimate := func(t *trial) float64 { return float64(t.Shape/t.p) * float64(t.Shape/t.p) }
+	var kin [table.Classes]ratio
+	for class, trials := range classes {
+		for i := range trials {
+			kin[kinOf(class)].add(float64(trials[i].square), estimate(&trials[i]))
+		}
+	}
+	for class, trials := range classes {
+		var sum, squares float64
+		for _, t := range trials {
+			sum, squares = sum+float64(t.square), squares+float64(t.square)*float64(t.square)
+		}
+		share := priorTrials / (priorTrials + sum*sum/(squares+1e-60))
+		for i := range trials {
+			t := &trials[i]
+			t.square = narrow((1-share)*float64(t.square) + share*kin[kinOf(class)].value()*estimate(t))
+		}
+	}
+}
+
+// bestRate returns the rate that adds the least to the variance, with work counted as variance at a price.
+func bestRate(trials []trial, price float64) table.Rate {
+	best := table.Rate{Least: leastFirst}
+	if trials[0].Class&table.Later != 0 {
+		best.Least = leastLater
+	}
+	shapes := make([]float32, len(trials))
+	for i := range trials {
+		shapes[i] = trials[i].Shape
+	}
+	slices.Sort(shapes)
+	usual := max(shapes[len(shapes)/2], 1e-12)
+	least := math.Inf(1)
+	for rate, octave := best, -6.0; octave <= 6; octave += 0.5 {
+		rate.Factor = float32(math.Exp2(octave)) / usual
+		variance, work := change(trials, rate)
+		if cost := variance + price*work; cost < least {
+			best, least = rate, cost
+		}
+	}
+	return best
+}
+
+// change returns what a rate would add to the variance and to the work of some trials.
+func change(trials []trial, rate table.Rate) (variance, work float64) {
+	for i := range trials {
+		t := &trials[i]
+		m := min(t.most, max(rate.Factor*t.Shape, rate.Least*t.Unit, 1e-9)) / t.p
+		if t.Class&(table.Solved|table.FromMedium|table.Later) == 0 {
+			m = 1 // the kernel always makes these
+		}
+		variance, work = variance+float64(t.square*(1/m-1)), work+float64(t.work*(m-1))
+	}
+	return variance, work
+}
