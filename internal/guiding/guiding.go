@@ -257,7 +257,7 @@ func (l *learner) learn(r *round) {
 		if kind == table.InMedium && l.plain.Features.Shade {
 			style = shaded
 		}
-		root, price := newTree(l.records[kind], style.records), r.prices(kind)
+		root, price := newTree(l.records[kind], style.records, l.Threads), r.prices(kind)
 		fit(root, g.Foci, l.Threads)
 		g.FirstInMedium = uint32(len(g.Regions))
 		root.flatten(g, int(kind), func(n *node) table.Region {
@@ -271,6 +271,13 @@ func (l *learner) learn(r *round) {
 
 // keep moves a round's records to the learner, weighted by the round and by their samples' levels.
 func (l *learner) keep(r *round, weight float64) {
+	for kind := range l.records {
+		count := 0
+		for i := range r.blocks {
+			count += len(r.blocks[i].records[kind])
+		}
+		l.records[kind] = slices.Grow(l.records[kind], count)
+	}
 	for i := range r.blocks {
 		b := &r.blocks[i]
 		var firsts [table.VertexKinds]int32

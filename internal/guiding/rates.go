@@ -8,6 +8,7 @@ import (
 	"github.com/tyndall-render/tyndall/internal/kernel/integrator"
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
 	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+	"github.com/tyndall-render/tyndall/internal/parallel"
 )
 
 // Each class of connection gets the rate at which the picture's variance times its work is least. A connection that
@@ -171,13 +172,18 @@ func (l *learner) fitRates(r *round, rates []table.Rate) (forecast, float64) {
 	for range 2 {
 		price := min(newVariance, mostVariance*r.paths()) / newWork
 		newVariance, newWork = variance, work
-		for class, trials := range classes {
-			if len(trials) < leastTrials {
-				continue
+		parallel.Spans(l.Threads, len(classes), 1, func(first, end int) {
+			for class := first; class < end; class++ {
+				if len(classes[class]) >= leastTrials {
+					rates[class] = bestRate(classes[class], price)
+				}
 			}
-			rates[class] = bestRate(trials, price)
-			moreVariance, moreWork := change(trials, rates[class])
-			newVariance, newWork = newVariance+moreVariance, newWork+moreWork
+		})
+		for class, trials := range classes {
+			if len(trials) >= leastTrials {
+				moreVariance, moreWork := change(trials, rates[class])
+				newVariance, newWork = newVariance+moreVariance, newWork+moreWork
+			}
 		}
 		newVariance = max(newVariance, variance/mostMarch)
 	}
@@ -254,9 +260,9 @@ func bestRate(trials []trial, price float64) table.Rate {
 	if trials[0].Class&table.Later != 0 {
 		best.Least = leastLater
 	}
-	shapes := make([]float32, len(trials))
-	for i := range trials {
-		shapes[i] = trials[i].Shape
+	var shapes []float32
+	for i := 0; i < len(trials); i += len(trials)/64 + 1 {
+		shapes = append(shapes, trials[i].Shape)
 	}
 	slices.Sort(shapes)
 	usual := max(shapes[len(shapes)/2], 1e-12)
@@ -275,10 +281,10 @@ func bestRate(trials []trial, price float64) table.Rate {
 func change(trials []trial, rate table.Rate) (variance, work float64) {
 	for i := range trials {
 		t := &trials[i]
-		m := min(t.most, max(rate.Factor*t.Shape, rate.Least*t.Unit, 1e-9)) / t.p
-		if t.Class&(table.Solved|table.FromMedium|table.Later) == 0 {
-			m = 1 // the kernel always makes these
+		if t.Class.IsCertain() {
+			break
 		}
+		m := min(t.most, max(rate.Factor*t.Shape, rate.Least*t.Unit, 1e-9)) / t.p
 		variance, work = variance+float64(t.square*(1/m-1)), work+float64(t.work*(m-1))
 	}
 	return variance, work

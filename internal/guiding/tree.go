@@ -5,6 +5,7 @@ import (
 
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
 	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+	"github.com/tyndall-render/tyndall/internal/parallel"
 )
 
 // A node is a box of a k-d tree, with the records in it.
@@ -27,14 +28,14 @@ const (
 	squareness = 0.03
 )
 
-func newTree(records []record, leafRecords int) *node {
+func newTree(records []record, leafRecords, threads int) *node {
 	root := &node{records: records, low: vec.Splat(-vec.Far), high: vec.Splat(vec.Far)}
-	root.grow(leafRecords, 0)
+	root.grow(leafRecords, 0, threads)
 	return root
 }
 
 // grow cuts a node until its leaves have about so many records, which it reorders.
-func (n *node) grow(leafRecords, depth int) {
+func (n *node) grow(leafRecords, depth, threads int) {
 	if len(n.records) < 2*leafRecords || depth == maxDepth {
 		return
 	}
@@ -54,9 +55,11 @@ func (n *node) grow(leafRecords, depth int) {
 		{records: n.records[:below], low: n.low, high: with(n.high, n.axis, n.split)},
 		{records: n.records[below:], low: with(n.low, n.axis, n.split), high: n.high},
 	}
-	for i := range n.children {
-		n.children[i].grow(leafRecords, depth+1)
-	}
+	parallel.Spans(min(threads, 2), len(n.children), 1, func(first, end int) {
+		for i := first; i < end; i++ {
+			n.children[i].grow(leafRecords, depth+1, max(1, threads/2))
+		}
+	})
 }
 
 func with(v vec.V3, axis uint32, value float32) vec.V3 {

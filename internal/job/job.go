@@ -242,6 +242,7 @@ func (r *runner) trace(ctx, limited context.Context, batch table.Batch, levels [
 		return stats, err
 	}
 	r.pace.secondsPerPath = time.Since(start).Seconds() / (float64(items) * float64(batch.Samples))
+	r.pace.isWhole = int(batch.Targets) == r.film.Targets
 	if r.Steering.leads() {
 		r.keepOwn(batch)
 		r.ownStats = stats

@@ -8824,23 +8824,37 @@ fn integrator_FlyTally_2(counters: ptr<function, table_Counters>) -> u32 {
 	return integrator_nextTallyRay_2(counters);
 }
 
-struct integrator_Folds {
-	Left: u32,
-	Count: f32,
-	Sum: f32,
-	Kept: f32,
+fn integrator_Folds_next(sun: u32, u: vec2<f32>) -> vec3<f32> {
+	slot_Folds_Left_store(slot_Folds_Left() - 1u);
+	return vec_V3_InCone(tables_Light_Direction(sun), tables_Light_Size(sun), u);
 }
 
-fn integrator_Folds_offer(b: f32, u: f32) -> bool {
-	let value = slot_Folds_Count() + 1.0f;
-	let value_2 = slot_Folds_Sum() + b;
-	slot_Folds_Count_store(value);
-	slot_Folds_Sum_store(value_2);
-	if (u * slot_Folds_Sum()) >= b {
+fn integrator_Folds_offer(b: f32, isFirst: bool, u: f32) -> bool {
+	if isFirst {
+		let value = integrator_foldSearches;
+		slot_Folds_Left_store(value);
+		slot_Folds_Count_store(0.0f);
+		slot_Folds_Sum_store(0.0f);
+	}
+	let value_2 = slot_Folds_Count() + 1.0f;
+	let value_3 = slot_Folds_Sum() + b;
+	slot_Folds_Count_store(value_2);
+	slot_Folds_Sum_store(value_3);
+	var logical_and = false;
+	if !isFirst {
+		logical_and = (u * slot_Folds_Sum()) >= b;
+	}
+	if logical_and {
 		return false;
 	}
 	slot_Folds_Kept_store(b);
 	return true;
+}
+
+fn integrator_Folds_weigh() {
+	let scale = slot_Folds_Sum() / (slot_Folds_Count() * slot_Folds_Kept());
+	slot_Roots_0_InvPMF_store(slot_Roots_0_InvPMF() * scale);
+	slot_Roots_1_InvPMF_store(slot_Roots_1_InvPMF() * scale);
 }
 
 fn integrator_Found(p: ptr<function, integrator_Path>) -> f32 {
@@ -11158,26 +11172,25 @@ fn integrator_SolveSingle(counters: ptr<function, table_Counters>) -> u32 {
 	let isFirst = slot_Folds_Left() == 0u;
 	if !isFirst {
 		let index_2 = slot_Path_Walk_Vertex_Light_Index();
-		let sun = scene_Lights_List() + (index_2 * 9u);
 		let call_result_5 = sampler_Stream_Next2D_2();
-		let call_result_6 = vec_V3_InCone(tables_Light_Direction(sun), tables_Light_Size(sun), call_result_5);
+		let call_result_6 = integrator_Folds_next(scene_Lights_List() + (index_2 * 9u), call_result_5);
 		target_.Point = call_result_6;
-		slot_Folds_Left_store(slot_Folds_Left() - 1u);
 	} else if manifold_MayChain(origin, index, target_) {
 		slot_Path_Walk_Vertex_Pending_store(slot_Path_Walk_Vertex_Pending() | integrator_byChain);
 	}
 	var fresh = array<manifold_Root, 2>();
+	let nodes = (*counters).NodesVisited;
 	let found = manifold_Search(origin, side, index, target_, &fresh, counters);
+	let call_result_7 = integrator_brightness(&fresh, found);
 	var keeps = isFirst;
-	let b = integrator_brightness(&fresh, found);
-	let call_result_7 = integrator_foldThreshold(index, &target_);
-	if b > call_result_7 {
-		if isFirst {
-			slot_Folds_store(integrator_Folds(integrator_foldSearches, 1.0f, b, b));
-		} else {
-			let call_result_8 = sampler_Stream_Next_2();
-			keeps = integrator_Folds_offer(b, call_result_8);
-		}
+	let b = call_result_7;
+	var logical_and = false;
+	if ((*counters).NodesVisited - nodes) <= integrator_foldNodes {
+		logical_and = b > integrator_foldThreshold(slot_Path_Walk_Vertex_Light_Index(), index);
+	}
+	if logical_and {
+		let call_result_8 = sampler_Stream_Next_2();
+		keeps = integrator_Folds_offer(b, isFirst, call_result_8);
 	}
 	if keeps && (found > 0u) {
 		let value = fresh[0];
@@ -11195,11 +11208,7 @@ fn integrator_SolveSingle(counters: ptr<function, table_Counters>) -> u32 {
 		return integrator_StageSolveSingle;
 	}
 	if !isFirst {
-		let scale = slot_Folds_Sum() / (slot_Folds_Count() * slot_Folds_Kept());
-		let value_5 = slot_Roots_0_InvPMF() * scale;
-		let value_6 = slot_Roots_1_InvPMF() * scale;
-		slot_Roots_0_InvPMF_store(value_5);
-		slot_Roots_1_InvPMF_store(value_6);
+		integrator_Folds_weigh();
 	}
 	slot_Path_Walk_Vertex_Pending_store(slot_Path_Walk_Vertex_Pending() & (~integrator_bySingle));
 	return integrator_nextAtVertex_2();
@@ -14433,10 +14442,11 @@ fn integrator_flightWeight_2(pdfT: f32) -> f32 {
 
 const integrator_focused = 0x4000000u;
 
+const integrator_foldNodes = 96u;
+
 const integrator_foldSearches = 12u;
 
-fn integrator_foldThreshold(here: u32, target_: ptr<function, manifold_Target>) -> f32 {
-	let index = slot_Path_Walk_Vertex_Light_Index();
+fn integrator_foldThreshold(index: u32, here: u32) -> f32 {
 	let l = scene_Lights_List() + (index * 9u);
 	var logical_or = true;
 	if !(tables_Light_Kind(l) != table_SunLight) {
@@ -14445,10 +14455,10 @@ fn integrator_foldThreshold(here: u32, target_: ptr<function, manifold_Target>) 
 	if logical_or {
 		return vec_Far;
 	}
-	if here == (*target_).Index {
+	if here == tables_Light_Index(l) {
 		return integrator_brightReflection;
 	}
-	let ratio = tables_Solid_IOR(scene_Geometry_Solids() + ((*target_).Index * 3u)) / tables_Solid_IOR(scene_Geometry_Solids() + (here * 3u));
+	let ratio = tables_Solid_IOR(scene_Geometry_Solids() + (tables_Light_Index(l) * 3u)) / tables_Solid_IOR(scene_Geometry_Solids() + (here * 3u));
 	return (integrator_brightRefraction * ratio) * ratio;
 }
 
@@ -17552,7 +17562,7 @@ fn integrator_rateWays(p: ptr<function, integrator_Path>, beta: f32, dimension: 
 	if feature_MNEE && (((*p).Walk.Vertex.Pending & integrator_bySingle) != 0u) {
 		pSolved = beta * integrator_Prospect_rate(solved);
 	}
-	if (straight.Class & 12u) == 0u {
+	if table_Class_IsCertain(straight.Class) {
 		pStraight = 1.0f;
 	}
 	if (pStraight >= 1.0f) && (pSolved >= 1.0f) {
@@ -17595,7 +17605,7 @@ fn integrator_rateWays_2(beta: f32, dimension: u32) {
 	if logical_and {
 		pSolved = beta * integrator_Prospect_rate(solved);
 	}
-	if (straight.Class & 12u) == 0u {
+	if table_Class_IsCertain(straight.Class) {
 		pStraight = 1.0f;
 	}
 	if (pStraight >= 1.0f) && (pSolved >= 1.0f) {
@@ -20790,6 +20800,8 @@ fn integrator_track_betaAt_2(k: ptr<function, integrator_track>, t: f32) -> vec3
 	return medium_BetaAt(slot_Path_Walk_Lambda(), &ray_copy, t, (*k).Solid, slot_Path_Walk_Hero(), (*k).Stream, start);
 }
 
+const integrator_trapped = 5u;
+
 const integrator_uncovered = 0u;
 
 fn integrator_unguidedSurvival(p: ptr<function, integrator_Path>) -> f32 {
@@ -21007,7 +21019,7 @@ fn integrator_wantsMarch(p: ptr<function, integrator_Path>) -> bool {
 	if !((!feature_SunGrid) || (!feature_Equiangular) || ((*p).Walk.Scatters >= scene_Job_MaxScatters())) {
 		logical_or = integrator_passesMedia(p);
 	}
-	if logical_or {
+	if logical_or || ((*p).Walk.DeltaRun >= integrator_trapped) {
 		return false;
 	}
 	let filling = medium_Filling(medium_Stack_Top((*p).Walk.Inside));
@@ -21026,7 +21038,11 @@ fn integrator_wantsMarch_2() -> bool {
 	if !logical_or {
 		logical_or_2 = integrator_passesMedia_2();
 	}
-	if logical_or_2 {
+	var logical_or_3 = true;
+	if !logical_or_2 {
+		logical_or_3 = slot_Path_Walk_DeltaRun() >= integrator_trapped;
+	}
+	if logical_or_3 {
 		return false;
 	}
 	let filling = medium_Filling(medium_Stack_Top(slot_Path_Walk_Inside()));
@@ -34744,13 +34760,6 @@ fn slot_Folds_Sum_store(value: f32) {
 	dispatch.quads[slot_quad(74u)].y = bitcast<u32>(value);
 }
 
-fn slot_Folds_store(value: integrator_Folds) {
-	dispatch.quads[slot_quad(73u)].w = value.Left;
-	dispatch.quads[slot_quad(74u)].x = bitcast<u32>(value.Count);
-	dispatch.quads[slot_quad(74u)].y = bitcast<u32>(value.Sum);
-	dispatch.quads[slot_quad(74u)].z = bitcast<u32>(value.Kept);
-}
-
 fn slot_Hit() -> geometry_Hit {
 	let q7 = dispatch.quads[slot_quad(7u)];
 	let q8 = dispatch.quads[slot_quad(8u)];
@@ -37657,6 +37666,10 @@ const table_CatcherCoverage = 6u;
 const table_CatcherLight = 0u;
 
 const table_CausticComponent = 2u;
+
+fn table_Class_IsCertain(c: u32) -> bool {
+	return (c & 13u) == 0u;
+}
 
 const table_CoatRoughnessSlot = 7u;
 

@@ -15,6 +15,9 @@ const (
 	brightRefraction, brightReflection = 6, 16
 	// foldSearches is how many more searches follow a bright one.
 	foldSearches = 12
+	// A search that visits more than foldNodes is never bright. Such is one at the focus of a lens, which no point of the
+	// sun would change.
+	foldNodes = 96
 )
 
 // Folds is the state of equation 6a. The zero value is that between two connections.
@@ -36,25 +39,43 @@ func brightness(roots *[2]manifold.Root, found uint32) (sum float32) {
 	return sum
 }
 
-// foldThreshold returns the brightness above which a search is bright. It must not depend on y.
-func foldThreshold(sc *table.Scene, p *Path, here table.IndexID, target *manifold.Target) float32 {
-	l := &sc.Lights.List[p.Vertex.Light.Index]
+// foldThreshold returns the brightness above which a search for a light from a region is bright. It must not depend
+// on y.
+func foldThreshold(sc *table.Scene, index uint32, here table.IndexID) float32 {
+	l := &sc.Lights.List[index]
 	if l.Kind != table.SunLight || l.Size == 0 {
 		return vec.Far
 	}
-	if here == target.Index {
+	if here == l.Index {
 		return brightReflection
 	}
-	ratio := sc.Geometry.Solids[target.Index].IOR / sc.Geometry.Solids[here].IOR
+	ratio := sc.Geometry.Solids[l.Index].IOR / sc.Geometry.Solids[here].IOR
 	return brightRefraction * ratio * ratio
 }
 
-// offer takes in a search of this brightness, and reports whether its roots replace those that are kept.
-func (f *Folds) offer(b, u float32) bool {
+// next returns the point of the sun for one of the further searches.
+func (f *Folds) next(sun *table.Light, u vec.V2) vec.V3 {
+	f.Left--
+	return sun.Direction.InCone(sun.Size, u)
+}
+
+// offer takes in a bright search, and reports whether its roots are to be kept. Each is, in proportion to its
+// brightness.
+func (f *Folds) offer(b float32, isFirst bool, u float32) bool {
+	if isFirst {
+		f.Left, f.Count, f.Sum = foldSearches, 0, 0
+	}
 	f.Count, f.Sum = f.Count+1, f.Sum+b
-	if u*f.Sum >= b {
+	if !isFirst && u*f.Sum >= b {
 		return false
 	}
 	f.Kept = b
 	return true
+}
+
+// weigh makes the roots that have been kept stand for the mean of the bright searches.
+func (f *Folds) weigh(roots *[2]manifold.Root) {
+	scale := f.Sum / (f.Count * f.Kept)
+	roots[0].InvPMF *= scale
+	roots[1].InvPMF *= scale
 }

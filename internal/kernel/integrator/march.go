@@ -16,13 +16,16 @@ const (
 	mostTaps = 24
 	// marchedDepth is the optical depth beyond which the sun is left to flights.
 	marchedDepth = 4
+	// After trapped delta events in a row, total reflection is likely to hold a path until it scatters anyway.
+	trapped = 5
 	// denseCell is the optical depth of a cell above which flights sample a ray as finely as a march would.
 	denseCell = 0.25
 )
 
 // wantsMarch reports whether the path's ray may be marched, and so must be cast to its end.
 func wantsMarch(sc *table.Scene, p *Path) bool {
-	if !sc.Features.SunGrid || !sc.Features.Equiangular || p.Scatters >= sc.Job.MaxScatters || passesMedia(sc, p) {
+	if !sc.Features.SunGrid || !sc.Features.Equiangular || p.Scatters >= sc.Job.MaxScatters || passesMedia(sc, p) ||
+		p.DeltaRun >= trapped {
 		return false
 	}
 	filling := medium.Filling(sc, p.Inside.Top())

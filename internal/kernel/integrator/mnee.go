@@ -14,27 +14,23 @@ import (
 const wideLight = 0.5
 
 // SolveSingle finds all the paths by which one refraction or one reflection joins the vertex to y, and keeps two.
+// If they are very bright it runs again, for other points of a sun (equation 6a).
 func SolveSingle(sc *table.Scene, p *Path, roots *[2]manifold.Root, folds *Folds, counters *table.Counters) Stage {
 	v, side := &p.Vertex, solvedSide(p)
 	origin, inside := spawn(sc, p, side)
 	index, target := medium.Index(sc, &inside), targetOf(sc, p.Lambda, &v.Light, willCover(sc, p))
 	isFirst := folds.Left == 0
 	if !isFirst {
-		sun := &sc.Lights.List[v.Light.Index]
-		target.Point = sun.Direction.InCone(sun.Size, p.Stream.Next2D())
-		folds.Left--
+		target.Point = folds.next(&sc.Lights.List[v.Light.Index], p.Stream.Next2D())
 	} else if manifold.MayChain(sc, origin, index, target) {
 		v.Pending |= byChain
 	}
 	var fresh [2]manifold.Root
+	nodes := counters.NodesVisited
 	found := manifold.Search(sc, origin, side, index, target, &p.Stream, &fresh, counters)
-	keeps := isFirst
-	if b := brightness(&fresh, found); b > foldThreshold(sc, p, index, &target) {
-		if isFirst {
-			*folds = Folds{Left: foldSearches, Count: 1, Sum: b, Kept: b}
-		} else {
-			keeps = folds.offer(b, p.Stream.Next())
-		}
+	keeps, b := isFirst, brightness(&fresh, found)
+	if counters.NodesVisited-nodes <= foldNodes && b > foldThreshold(sc, v.Light.Index, index) {
+		keeps = folds.offer(b, isFirst, p.Stream.Next())
 	}
 	if keeps && found > 0 {
 		roots[0], v.Pending = fresh[0], v.Pending&^bySecondRoot|byFirstRoot
@@ -46,8 +42,7 @@ func SolveSingle(sc *table.Scene, p *Path, roots *[2]manifold.Root, folds *Folds
 		return StageSolveSingle
 	}
 	if !isFirst {
-		scale := folds.Sum / (folds.Count * folds.Kept)
-		roots[0].InvPMF, roots[1].InvPMF = roots[0].InvPMF*scale, roots[1].InvPMF*scale
+		folds.weigh(roots)
 	}
 	v.Pending &^= bySingle
 	return nextAtVertex(sc, p)

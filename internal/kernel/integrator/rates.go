@@ -45,8 +45,8 @@ func rateWays(sc *table.Scene, p *Path, beta float32, dimension uint32) {
 	if sc.Features.MNEE && v.Pending&bySingle != 0 {
 		pSolved = beta * solved.rate(sc)
 	}
-	if straight.Class&(table.FromMedium|table.Later) == 0 {
-		pStraight = 1 // a surface's direct light is well stratified, and its highlights are in no estimate
+	if straight.Class.IsCertain() {
+		pStraight = 1
 	}
 	if pStraight >= 1 && pSolved >= 1 {
 		return

@@ -27,6 +27,10 @@ const (
 	Classes                      // their number
 )
 
+// IsCertain reports whether a class meets no roulette. So it is with the straight connections of a path's first
+// surface: they are well stratified, and their highlights are in no estimate.
+func (c Class) IsCertain() bool { return c&(Solved|FromMedium|Later) == 0 }
+
 // SunGrid is a grid of cubic cells that tells where one sun shines.
 type SunGrid struct {
 	Light         uint32
