@@ -200,7 +200,7 @@ func (o *observer) step() float64 {
 func (o *observer) follow(ctx context.Context) sample {
 	p, s := &o.slot.Path, sample{target: o.batch.Batch.FirstTarget}
 	o.open, o.vertices, o.direct, o.connected = o.open[:0], 0, 0, 0
-	o.last, o.watch.way = integrator.Visit{}, integrator.NoWay
+	o.last, o.watch = integrator.Visit{}, newWatch()
 	integrator.Assign(p, 0)
 	for steps := 1; schedule.Busy(p) && (steps%4096 != 0 || ctx.Err() == nil); steps++ {
 		switch stage := p.Stage; {

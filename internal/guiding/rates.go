@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tyndall-render/tyndall/internal/kernel/integrator"
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
 	"github.com/tyndall-render/tyndall/internal/kernel/vec"
 	"github.com/tyndall-render/tyndall/internal/parallel"
@@ -17,6 +16,9 @@ import (
 const (
 	// However little the pilot has seen a class bring, it keeps these parts of its connections.
 	leastFirst, leastLater = 1.0 / 4, 1.0 / 8
+	// unseen is the share of the variance that any class may have without the pilot's knowing. It gives a class that
+	// takes little work a higher floor.
+	unseen = 0.004
 	// leastTrials is the number of connections below which a class is left as it is.
 	leastTrials = 24
 	// priorTrials is the number of a class's trials with light at which it counts for as much as its kin.
@@ -41,59 +43,6 @@ const (
 	// always is a floor above which no throughput meets roulette.
 	always = 1e6
 )
-
-// A trial is one way to a light that a vertex has tried.
-type trial struct {
-	integrator.Prospect // with Shape and Unit times the vertex's beta
-
-	p           float32 // the probability with which it was tried
-	most        float32 // the highest that rates could make that; above 1 on a march
-	light, work float32
-	square      float32 // of the light, relative to its pixel
-}
-
-// A watch follows the trials of the current vertex.
-type watch struct {
-	open [2]int // in the block's list, for each way; or -1
-	way  integrator.Way
-}
-
-// note books the light and the work of a stage that has just run.
-func (w *watch) note(sc *table.Scene, p *integrator.Path, stage integrator.Stage, light, work float32, trials *[]trial) {
-	if w.way != integrator.NoWay && w.open[w.way] >= 0 {
-		t := &(*trials)[w.open[w.way]]
-		t.light, t.work = t.light+light, t.work+work
-	}
-	if stage == integrator.StageSampleLight || stage == integrator.StageSampleEquiangular || stage == integrator.StageMarch {
-		w.list(sc, p, stage == integrator.StageMarch, trials)
-		w.way = integrator.NoWay
-	}
-	w.way = integrator.NextWay(p, w.way)
-}
-
-// list opens a trial for each way that the vertex has listed.
-func (w *watch) list(sc *table.Scene, p *integrator.Path, isMarched bool, trials *[]trial) {
-	w.open = [2]int{-1, -1}
-	listed, invP := integrator.Listed(sc, p)
-	if listed == [2]bool{} {
-		return
-	}
-	var prospects [2]integrator.Prospect
-	prospects[integrator.Straight], prospects[integrator.Solved] = integrator.Prospects(sc, p)
-	for way, prospect := range prospects {
-		beta := p.Vertex.Beta.Greatest()
-		t := trial{Prospect: prospect, p: 1 / invP[way], most: 1}
-		if t.Shape, t.Unit = beta*t.Shape, beta*t.Unit; isMarched {
-			t.work = 3
-			if t.Class&table.Later != 0 {
-				t.most = mostMarch
-			}
-		}
-		if listed[way] {
-			w.open[way], *trials = len(*trials), append(*trials, t)
-		}
-	}
-}
 
 // A forecast holds a job's variance and work, each over that of a round.
 type forecast struct{ variance, work float64 }
@@ -175,7 +124,7 @@ func (l *learner) fitRates(r *round, rates []table.Rate) (forecast, float64) {
 		parallel.Spans(l.Threads, len(classes), 1, func(first, end int) {
 			for class := first; class < end; class++ {
 				if len(classes[class]) >= leastTrials {
-					rates[class] = bestRate(classes[class], price)
+					rates[class] = bestRate(classes[class], price, work)
 				}
 			}
 		})
@@ -230,7 +179,7 @@ func (l *learner) relate(r *round, classes *[table.Classes][]trial) (variance fl
 func addPriors(classes *[table.Classes][]trial) {
 	kinOf := func(class int) table.Class {
 		if c := table.Class(class); c&table.Sunlit == 0 { // only the grid puts both ways in the same units
-			return c & (table.ToSun | table.ToFinite | table.Solved | table.Outshone)
+			return c & (table.ToSun | table.ToFinite | table.Solved | table.Outshone | table.Extra)
 		}
 		return table.Sunlit
 	}
@@ -254,12 +203,18 @@ func addPriors(classes *[table.Classes][]trial) {
 	}
 }
 
-// bestRate returns the rate that adds the least to the variance, with work counted as variance at a price.
-func bestRate(trials []trial, price float64) table.Rate {
+// bestRate returns the rate that adds the least to the variance, with work counted as variance at a price. allWork is
+// that of the round.
+func bestRate(trials []trial, price, allWork float64) table.Rate {
 	best := table.Rate{Least: leastFirst}
 	if trials[0].Class&table.Later != 0 {
 		best.Least = leastLater
 	}
+	var work float64
+	for i := range trials {
+		work += float64(trials[i].work)
+	}
+	best.Least = max(best.Least, float32(min(1, math.Sqrt(unseen*allWork/work))))
 	var shapes []float32
 	for i := 0; i < len(trials); i += len(trials)/64 + 1 {
 		shapes = append(shapes, trials[i].Shape)

@@ -174,7 +174,7 @@ type style struct {
 }
 
 // Where the shade tells the fine structure, regions can be larger, and the rest of the light varies less.
-var usual, shaded = style{64, 2.5, 2.5}, style{1024, 1.5, 2}
+var usual, shaded = style{64, 5, 1.5}, style{1024, 1.5, 2}
 
 // directGain is 1 over the relative deviation of a sample, for which connections are rationed.
 const directGain = 1.5

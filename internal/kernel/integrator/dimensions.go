@@ -20,6 +20,7 @@ const (
 	dimBranch    = 19
 	dimRate      = 24 // and its twin
 	dimExtraRate = 28 // and its twin
+	dimRayRate   = 30
 	dimGlitter   = 26 // and the next, for an equiangular vertex
 	dimShift     = 31
 	dimensions   = 32

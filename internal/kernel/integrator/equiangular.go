@@ -60,7 +60,7 @@ func headsForPoint(sc *table.Scene, ray *geometry.Ray) bool {
 	return false
 }
 
-// beginEquiangular finds the part of the ray that scatters, and reports whether there is one.
+// beginEquiangular finds the part of the ray that scatters, and reports whether it gets an extra vertex.
 func beginEquiangular(sc *table.Scene, p *Path, kinds pending) bool {
 	e := &p.Equiangular
 	e.From, e.To = medium.Span(sc, &p.Ray, p.Hit.T, p.Inside.Top())
@@ -85,8 +85,10 @@ func beginEquiangular(sc *table.Scene, p *Path, kinds pending) bool {
 	if sc.Job.Heterogeneous != 0 || sigmaS.IsZero() || scattersOften {
 		e.Kinds &^= toDistant
 	}
-	e.Pending = e.Kinds
-	return true
+	if e.Pending = e.Kinds; sc.Features.Rates {
+		rateExtras(sc, p)
+	}
+	return e.Pending != 0
 }
 
 // SampleEquiangular makes the extra vertex for the next kind of light, or lets the flight begin.
@@ -125,8 +127,9 @@ func SampleEquiangular(sc *table.Scene, p *Path) Stage {
 	}
 	samplePoint(sc, p, x.Light, pmfAtVertex, dimLight+twin+dimExtra)
 	if v.Beta = beta.Scale(pmfAtVertex / x.PMF); sc.Features.Rates {
+		v.Beta = v.Beta.Scale(1 / extraSurvival(sc, p, kind))
 		p.Rates.Unit = p.Flight.Beta.Greatest() / max(v.Beta.Greatest(), 1e-20)
-		rateWays(sc, p, v.Beta.Greatest(), dimExtraRate+twin)
+		rateWays(sc, p, v.Beta.Greatest(), true, dimExtraRate+twin)
 	}
 	if v.Pending == 0 {
 		return StageSampleEquiangular

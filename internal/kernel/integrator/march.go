@@ -86,7 +86,7 @@ func March(sc *table.Scene, p *Path) Stage {
 	t := m.First + float32(tap)*m.Step
 	if rate > 0 && placeMarched(sc, p, &s, t, m.Step*most/rate) {
 		p.Rates.Unit = m.Unit
-		rateWays(sc, p, p.Vertex.Beta.Greatest(), dimMarch+1)
+		rateWays(sc, p, p.Vertex.Beta.Greatest(), false, dimMarch+1)
 		return nextAtVertex(sc, p)
 	}
 	return afterMarch(p)

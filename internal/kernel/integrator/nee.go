@@ -110,7 +110,7 @@ func SampleLight(sc *table.Scene, p *Path) Stage {
 		v.Light.Le = v.Light.Le.Scale(flightWeight(sc, p, equiangularPDF(sc, p, index, p.Flight.T)))
 	}
 	if sc.Features.Rates {
-		rateWays(sc, p, v.Beta.Greatest(), dimRate+twin)
+		rateWays(sc, p, v.Beta.Greatest(), false, dimRate+twin)
 	}
 	return nextAtVertex(sc, p)
 }

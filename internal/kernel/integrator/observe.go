@@ -65,6 +65,20 @@ func Listed(sc *table.Scene, p *Path) (listed [2]bool, invP [2]float32) {
 	return [2]bool{p.Vertex.Pending&byStraight != 0, p.Vertex.Pending&bySingle != 0}, invP
 }
 
+// NextExtra describes the extra vertex that the path's next stage makes, if rates apply to it. It also returns the
+// probability with which it has survived them.
+func NextExtra(sc *table.Scene, p *Path) (prospect Prospect, survival float32, isRated bool) {
+	kind := p.Equiangular.Pending.first()
+	if p.Stage != StageSampleEquiangular || kind == 0 {
+		return prospect, 0, false
+	}
+	if survival = 1; sc.Features.Rates {
+		survival = extraSurvival(sc, p, kind)
+	}
+	prospect, isRated = extraProspect(sc, p, kind)
+	return prospect, survival, isRated
+}
+
 // NextWay returns the way that the path's next stage works on, given that of its last.
 func NextWay(p *Path, last Way) Way {
 	switch work := p.Vertex.Pending.first(); {

@@ -33,8 +33,9 @@ func (p Prospect) rate(sc *table.Scene) float32 {
 	return max(r.Factor*p.Shape, r.Least*p.Unit)
 }
 
-// rateWays plays the roulette on the ways that the vertex has listed, given its throughput.
-func rateWays(sc *table.Scene, p *Path, beta float32, dimension uint32) {
+// rateWays plays the roulette on the ways that the vertex has listed, given its throughput. The straight one is
+// spared if the vertex itself has met the roulette.
+func rateWays(sc *table.Scene, p *Path, beta float32, isSpared bool, dimension uint32) {
 	v, r := &p.Vertex, &p.Rates
 	r.Straight, r.Solved = 1, 1
 	if v.Pending&(byStraight|bySingle) == 0 {
@@ -45,7 +46,7 @@ func rateWays(sc *table.Scene, p *Path, beta float32, dimension uint32) {
 	if sc.Features.MNEE && v.Pending&bySingle != 0 {
 		pSolved = beta * solved.rate(sc)
 	}
-	if straight.Class.IsCertain() {
+	if isSpared || straight.Class.IsCertain() {
 		pStraight = 1
 	}
 	if pStraight >= 1 && pSolved >= 1 {
@@ -65,6 +66,53 @@ func rateWays(sc *table.Scene, p *Path, beta float32, dimension uint32) {
 	} else if pSolved < 1 {
 		r.Solved = 1 / pSolved
 	}
+}
+
+// rateExtras plays the roulette on the extra vertices of a ray. The flight's own scattering keeps its weight.
+func rateExtras(sc *table.Scene, p *Path) {
+	e, u := &p.Equiangular, get1D(p, dimRayRate)
+	for kind := toDistant; kind <= toFinite; kind <<= 1 {
+		if e.Pending&kind != 0 && u >= extraSurvival(sc, p, kind) {
+			e.Pending &^= kind
+		}
+	}
+}
+
+func extraSurvival(sc *table.Scene, p *Path, kind pending) float32 {
+	prospect, isRated := extraProspect(sc, p, kind)
+	if !isRated {
+		return 1
+	}
+	return min(1, p.Flight.Beta.Greatest()*prospect.rate(sc))
+}
+
+// extraProspect describes the extra vertex of the path's ray for a kind of light. A lamp scatters into a ray as 1 over
+// its distance from it. It reports whether the lights are few enough to ask each.
+func extraProspect(sc *table.Scene, p *Path, kind pending) (Prospect, bool) {
+	e, out := &p.Equiangular, Prospect{Class: table.Extra | table.FromMedium, Shape: 1, Unit: 1}
+	if depth(p) > 0 {
+		out.Class |= table.Later
+	}
+	if sc.Features.SunLobe {
+		out.Unit = p.SunLobe.Importance
+	}
+	count := uint32(len(sc.Lights.List))
+	if kind == toDistant || count > sc.Lights.Distant+watchedLights {
+		return out, kind == toDistant
+	}
+	var sum float32
+	for i := sc.Lights.Distant; i < count; i++ {
+		l := &sc.Lights.List[i]
+		offset := l.Position.Sub(p.Ray.Origin)
+		miss := offset.AddScaled(p.Ray.Direction, -vec.Clamp(offset.Dot(p.Ray.Direction), e.From, e.To))
+		intensity := l.Le.Mean()
+		if l.Size > 0 {
+			intensity *= l.Size / 4
+		}
+		sum += min(intensity, 1e15) / vec.Sqrt(miss.Dot(miss)+l.Size/16+1e-12)
+	}
+	out.Class, out.Shape = out.Class|table.ToFinite, min(sum, 1e12)*out.Unit
+	return out, true
 }
 
 // Prospects describes the two ways from the vertex to the light that it has sampled.

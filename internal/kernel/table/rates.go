@@ -24,6 +24,7 @@ const (
 	ToSun                        // it goes to the sun of SunGrid, from within the grid
 	Sunlit                       // with ToSun: the grid has found light that comes this way
 	ToFinite                     // its light is not distant
+	Extra                        // it is not one way to a light, but the whole extra vertex of equation 10
 	Classes                      // their number
 )
 
