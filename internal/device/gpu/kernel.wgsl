@@ -9303,7 +9303,7 @@ fn integrator_March(p: ptr<function, integrator_Path>) -> u32 {
 	}
 	if logical_and {
 		(*p).Rates.Unit = m.Unit;
-		integrator_rateWays(p, spectrum_Spectrum_Greatest((*p).Walk.Vertex.Beta), 17u);
+		integrator_rateWays(p, spectrum_Spectrum_Greatest((*p).Walk.Vertex.Beta), false, 17u);
 		return integrator_nextAtVertex(p);
 	}
 	return integrator_afterMarch(p);
@@ -9362,7 +9362,7 @@ fn integrator_March_2() -> u32 {
 	}
 	if logical_and {
 		slot_Path_Rates_Unit_store(m.Unit);
-		integrator_rateWays_2(spectrum_Spectrum_Greatest(slot_Path_Walk_Vertex_Beta()), 17u);
+		integrator_rateWays_2(spectrum_Spectrum_Greatest(slot_Path_Walk_Vertex_Beta()), false, 17u);
 		return integrator_nextAtVertex_2();
 	}
 	return integrator_afterMarch_2();
@@ -9881,8 +9881,11 @@ fn integrator_SampleEquiangular(p: ptr<function, integrator_Path>) -> u32 {
 	integrator_samplePoint(p, x.Light, pmfAtVertex, (integrator_dimLight + twin) + integrator_dimExtra);
 	(*p).Walk.Vertex.Beta = beta * (pmfAtVertex / x.PMF);
 	if feature_Rates {
+		let call_result_5 = integrator_extraSurvival(p, kind);
+		let call_result_6 = (*p).Walk.Vertex.Beta * (1.0f / call_result_5);
+		(*p).Walk.Vertex.Beta = call_result_6;
 		(*p).Rates.Unit = spectrum_Spectrum_Greatest((*p).Walk.Flight.Beta) / max(spectrum_Spectrum_Greatest((*p).Walk.Vertex.Beta), 1e-20f);
-		integrator_rateWays(p, spectrum_Spectrum_Greatest((*p).Walk.Vertex.Beta), integrator_dimExtraRate + twin);
+		integrator_rateWays(p, spectrum_Spectrum_Greatest((*p).Walk.Vertex.Beta), true, integrator_dimExtraRate + twin);
 	}
 	if (*p).Walk.Vertex.Pending == 0u {
 		return integrator_StageSampleEquiangular;
@@ -9979,8 +9982,11 @@ fn integrator_SampleEquiangular_2() -> u32 {
 	integrator_samplePoint_2(x.Light, pmfAtVertex, (integrator_dimLight + twin) + integrator_dimExtra);
 	slot_Path_Walk_Vertex_Beta_store(beta * (pmfAtVertex / x.PMF));
 	if feature_Rates {
+		let call_result_5 = integrator_extraSurvival_2(kind);
+		let call_result_6 = slot_Path_Walk_Vertex_Beta() * (1.0f / call_result_5);
+		slot_Path_Walk_Vertex_Beta_store(call_result_6);
 		slot_Path_Rates_Unit_store(spectrum_Spectrum_Greatest(slot_Path_Walk_Flight_Beta()) / max(spectrum_Spectrum_Greatest(slot_Path_Walk_Vertex_Beta()), 1e-20f));
-		integrator_rateWays_2(spectrum_Spectrum_Greatest(slot_Path_Walk_Vertex_Beta()), integrator_dimExtraRate + twin);
+		integrator_rateWays_2(spectrum_Spectrum_Greatest(slot_Path_Walk_Vertex_Beta()), true, integrator_dimExtraRate + twin);
 	}
 	if slot_Path_Walk_Vertex_Pending() == 0u {
 		return integrator_StageSampleEquiangular;
@@ -10045,7 +10051,7 @@ fn integrator_SampleLight(p: ptr<function, integrator_Path>) -> u32 {
 		(*p).Walk.Vertex.Light.Le = call_result_7;
 	}
 	if feature_Rates {
-		integrator_rateWays(p, spectrum_Spectrum_Greatest((*p).Walk.Vertex.Beta), integrator_dimRate + twin);
+		integrator_rateWays(p, spectrum_Spectrum_Greatest((*p).Walk.Vertex.Beta), false, integrator_dimRate + twin);
 	}
 	return integrator_nextAtVertex(p);
 }
@@ -10114,7 +10120,7 @@ fn integrator_SampleLight_2() -> u32 {
 		slot_Path_Walk_Vertex_Light_Le_store(call_result_7);
 	}
 	if feature_Rates {
-		integrator_rateWays_2(spectrum_Spectrum_Greatest(slot_Path_Walk_Vertex_Beta()), integrator_dimRate + twin);
+		integrator_rateWays_2(spectrum_Spectrum_Greatest(slot_Path_Walk_Vertex_Beta()), false, integrator_dimRate + twin);
 	}
 	return integrator_nextAtVertex_2();
 }
@@ -11185,7 +11191,7 @@ fn integrator_SolveSingle(counters: ptr<function, table_Counters>) -> u32 {
 	var keeps = isFirst;
 	let b = call_result_7;
 	var logical_and = false;
-	if ((*counters).NodesVisited - nodes) <= integrator_foldNodes {
+	if (slot_Path_Walk_Vertex_Kind() != integrator_inMedium) && (((*counters).NodesVisited - nodes) <= integrator_foldNodes) {
 		logical_and = b > integrator_foldThreshold(slot_Path_Walk_Vertex_Light_Index(), index);
 	}
 	if logical_and {
@@ -12060,7 +12066,10 @@ fn integrator_beginEquiangular(p: ptr<function, integrator_Path>, kinds: u32) ->
 		(*p).Equiangular.Kinds &= ~integrator_toDistant;
 	}
 	(*p).Equiangular.Pending = (*p).Equiangular.Kinds;
-	return true;
+	if feature_Rates {
+		integrator_rateExtras(p);
+	}
+	return (*p).Equiangular.Pending != 0u;
 }
 
 fn integrator_beginEquiangular_2(kinds: u32) -> bool {
@@ -12102,7 +12111,10 @@ fn integrator_beginEquiangular_2(kinds: u32) -> bool {
 		slot_Path_Equiangular_Kinds_store(slot_Path_Equiangular_Kinds() & (~integrator_toDistant));
 	}
 	slot_Path_Equiangular_Pending_store(slot_Path_Equiangular_Kinds());
-	return true;
+	if feature_Rates {
+		integrator_rateExtras_2();
+	}
+	return slot_Path_Equiangular_Pending() != 0u;
 }
 
 fn integrator_beginRay(p: ptr<function, integrator_Path>, counters: ptr<function, table_Counters>) -> bool {
@@ -13391,6 +13403,8 @@ const integrator_dimPick = 4u;
 
 const integrator_dimRate = 24u;
 
+const integrator_dimRayRate = 30u;
+
 const integrator_dimRoulette = 3u;
 
 const integrator_dimSharp = 15u;
@@ -14139,6 +14153,102 @@ fn integrator_extendChain_2(event: u32) {
 		slot_Path_Walk_Previous_First_T_store(length(slot_Path_Walk_Vertex_Point_Position() - slot_Path_Walk_Previous_Origin()));
 	}
 	slot_Path_Walk_Previous_Chain_store(integrator_chainType_extended(slot_Path_Walk_Previous_Chain(), event));
+}
+
+fn integrator_extraProspect(p: ptr<function, integrator_Path>, kind: u32) -> integrator_extraProspect_results {
+	var out = integrator_Prospect(132u, 1.0f, 1.0f);
+	let call_result = integrator_depth(p);
+	if call_result > 0u {
+		out.Class |= table_Later;
+	}
+	if feature_SunLobe {
+		out.Unit = (*p).SunLobe.Importance;
+	}
+	let count = u32(i32(scene_Lights_List_length()));
+	if (kind == integrator_toDistant) || (count > (scene_Lights_Distant() + integrator_watchedLights)) {
+		return integrator_extraProspect_results(out, kind == integrator_toDistant);
+	}
+	var sum = 0.0f;
+	var i = scene_Lights_Distant();
+	for (; i < count; i += 1u) {
+		let index = i;
+		let l = scene_Lights_List() + (index * 9u);
+		let offset = tables_Light_Position(l) - (*p).Walk.Ray.Origin;
+		let miss = offset + (*p).Walk.Ray.Direction * (-vec_Clamp(dot(offset, (*p).Walk.Ray.Direction), (*p).Equiangular.From, (*p).Equiangular.To));
+		var intensity = spectrum_Spectrum_Mean(tables_Light_Le(l));
+		if tables_Light_Size(l) > 0.0f {
+			intensity *= tables_Light_Size(l) / 4.0f;
+		}
+		sum += min(intensity, 1e+15f) / sqrt((dot(miss, miss) + (tables_Light_Size(l) / 16.0f)) + 1e-12f);
+	}
+	let value = out.Class | table_ToFinite;
+	let value_2 = min(sum, 1e+12f) * out.Unit;
+	out.Class = value;
+	out.Shape = value_2;
+	return integrator_extraProspect_results(out, true);
+}
+
+fn integrator_extraProspect_2(kind: u32) -> integrator_extraProspect_2_results {
+	var out = integrator_Prospect(132u, 1.0f, 1.0f);
+	let call_result = integrator_depth_2();
+	if call_result > 0u {
+		out.Class |= table_Later;
+	}
+	if feature_SunLobe {
+		out.Unit = slot_Path_SunLobe_Importance();
+	}
+	let count = u32(i32(scene_Lights_List_length()));
+	if (kind == integrator_toDistant) || (count > (scene_Lights_Distant() + integrator_watchedLights)) {
+		return integrator_extraProspect_2_results(out, kind == integrator_toDistant);
+	}
+	var sum = 0.0f;
+	var i = scene_Lights_Distant();
+	for (; i < count; i += 1u) {
+		let index = i;
+		let l = scene_Lights_List() + (index * 9u);
+		let offset = tables_Light_Position(l) - slot_Path_Walk_Ray_Origin();
+		let miss = offset + slot_Path_Walk_Ray_Direction() * (-vec_Clamp(dot(offset, slot_Path_Walk_Ray_Direction()), slot_Path_Equiangular_From(), slot_Path_Equiangular_To()));
+		var intensity = spectrum_Spectrum_Mean(tables_Light_Le(l));
+		if tables_Light_Size(l) > 0.0f {
+			intensity *= tables_Light_Size(l) / 4.0f;
+		}
+		sum += min(intensity, 1e+15f) / sqrt((dot(miss, miss) + (tables_Light_Size(l) / 16.0f)) + 1e-12f);
+	}
+	let value = out.Class | table_ToFinite;
+	let value_2 = min(sum, 1e+12f) * out.Unit;
+	out.Class = value;
+	out.Shape = value_2;
+	return integrator_extraProspect_2_results(out, true);
+}
+
+struct integrator_extraProspect_2_results {
+	r0: integrator_Prospect,
+	r1: bool,
+}
+
+struct integrator_extraProspect_results {
+	r0: integrator_Prospect,
+	r1: bool,
+}
+
+fn integrator_extraSurvival(p: ptr<function, integrator_Path>, kind: u32) -> f32 {
+	let results = integrator_extraProspect(p, kind);
+	let prospect = results.r0;
+	let isRated = results.r1;
+	if !isRated {
+		return 1.0f;
+	}
+	return min(1.0f, spectrum_Spectrum_Greatest((*p).Walk.Flight.Beta) * integrator_Prospect_rate(prospect));
+}
+
+fn integrator_extraSurvival_2(kind: u32) -> f32 {
+	let results = integrator_extraProspect_2(kind);
+	let prospect = results.r0;
+	let isRated = results.r1;
+	if !isRated {
+		return 1.0f;
+	}
+	return min(1.0f, spectrum_Spectrum_Greatest(slot_Path_Walk_Flight_Beta()) * integrator_Prospect_rate(prospect));
 }
 
 struct integrator_extraVertex {
@@ -17548,7 +17658,39 @@ fn integrator_radiusFor_2(r: u32) -> f32 {
 	return tables_Receiver_Radius(r);
 }
 
-fn integrator_rateWays(p: ptr<function, integrator_Path>, beta: f32, dimension: u32) {
+fn integrator_rateExtras(p: ptr<function, integrator_Path>) {
+	let call_result = integrator_get1D(p, integrator_dimRayRate);
+	let u = call_result;
+	var kind = integrator_toDistant;
+	for (; kind <= integrator_toFinite; kind <<= 1u) {
+		var logical_and = false;
+		if ((*p).Equiangular.Pending & kind) != 0u {
+			let call_result_2 = integrator_extraSurvival(p, kind);
+			logical_and = u >= call_result_2;
+		}
+		if logical_and {
+			(*p).Equiangular.Pending &= ~kind;
+		}
+	}
+}
+
+fn integrator_rateExtras_2() {
+	let call_result = integrator_get1D_2(integrator_dimRayRate);
+	let u = call_result;
+	var kind = integrator_toDistant;
+	for (; kind <= integrator_toFinite; kind <<= 1u) {
+		var logical_and = false;
+		if (slot_Path_Equiangular_Pending() & kind) != 0u {
+			let call_result_2 = integrator_extraSurvival_2(kind);
+			logical_and = u >= call_result_2;
+		}
+		if logical_and {
+			slot_Path_Equiangular_Pending_store(slot_Path_Equiangular_Pending() & (~kind));
+		}
+	}
+}
+
+fn integrator_rateWays(p: ptr<function, integrator_Path>, beta: f32, isSpared: bool, dimension: u32) {
 	(*p).Rates.Straight = 1.0f;
 	(*p).Rates.Solved = 1.0f;
 	if ((*p).Walk.Vertex.Pending & 3u) == 0u {
@@ -17562,7 +17704,11 @@ fn integrator_rateWays(p: ptr<function, integrator_Path>, beta: f32, dimension: 
 	if feature_MNEE && (((*p).Walk.Vertex.Pending & integrator_bySingle) != 0u) {
 		pSolved = beta * integrator_Prospect_rate(solved);
 	}
-	if table_Class_IsCertain(straight.Class) {
+	var logical_or = true;
+	if !isSpared {
+		logical_or = table_Class_IsCertain(straight.Class);
+	}
+	if logical_or {
 		pStraight = 1.0f;
 	}
 	if (pStraight >= 1.0f) && (pSolved >= 1.0f) {
@@ -17587,7 +17733,7 @@ fn integrator_rateWays(p: ptr<function, integrator_Path>, beta: f32, dimension: 
 	}
 }
 
-fn integrator_rateWays_2(beta: f32, dimension: u32) {
+fn integrator_rateWays_2(beta: f32, isSpared: bool, dimension: u32) {
 	slot_Path_Rates_Straight_store(1.0f);
 	slot_Path_Rates_Solved_store(1.0f);
 	if (slot_Path_Walk_Vertex_Pending() & 3u) == 0u {
@@ -17605,7 +17751,11 @@ fn integrator_rateWays_2(beta: f32, dimension: u32) {
 	if logical_and {
 		pSolved = beta * integrator_Prospect_rate(solved);
 	}
-	if table_Class_IsCertain(straight.Class) {
+	var logical_or = true;
+	if !isSpared {
+		logical_or = table_Class_IsCertain(straight.Class);
+	}
+	if logical_or {
 		pStraight = 1.0f;
 	}
 	if (pStraight >= 1.0f) && (pSolved >= 1.0f) {
