@@ -2,7 +2,9 @@ package guiding
 
 import (
 	"context"
+	"iter"
 	"math"
+	"slices"
 
 	"github.com/tyndall-render/tyndall/internal/kernel/integrator"
 	"github.com/tyndall-render/tyndall/internal/kernel/sampler"
@@ -41,18 +43,17 @@ type sample struct {
 	target uint32
 	light  float32
 	// first is its first non-delta vertex, and seen the light that it had found before it left that.
-	first integrator.Visit
-	seen  float32
-	// The ends of its records and of its trials, within its block.
-	ends      [table.VertexKinds]int32
-	trialsEnd int32
+	first     integrator.Visit
+	seen      float32
+	laterWork float32                  // since then
+	ends      [table.VertexKinds]int32 // of its records, within its block
+	trials    []trial
 }
 
 // A block is a run of samples in pairs, each pair from one target.
 type block struct {
 	samples [2 * blockPairs]sample
 	records [table.VertexKinds][]record
-	trials  []trial
 	work    work
 }
 
@@ -63,6 +64,20 @@ type round struct {
 }
 
 func (r *round) paths() float64 { return float64(len(r.blocks) * 2 * blockPairs) }
+
+// pairs yields each of a round's samples, with the other of its pair.
+func (r *round) pairs() iter.Seq2[*sample, *sample] {
+	return func(yield func(s, other *sample) bool) {
+		for i := range r.blocks {
+			samples := &r.blocks[i].samples
+			for k := range samples {
+				if !yield(&samples[k], &samples[k^1]) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // work is counted in about a tenth of a ray.
 type work struct {
@@ -141,8 +156,10 @@ type observer struct {
 	connected float64 // the work of those
 	forked    float64 // the work done when the branch began
 	forkKind  table.VertexKind
+	firstWork float64          // the work done when the first non-delta vertex was left
 	last      integrator.Visit // the last vertex that was recorded
 	watch     watch
+	trials    []trial
 }
 
 // opened is a record whose ray has not ended, with the light and the work from before it.
@@ -185,7 +202,7 @@ func (o *observer) step() float64 {
 	c.Rays, c.NodesVisited, c.NewtonSteps = 0, 0, 0
 	schedule.Serial(o.sc, &o.batch, &o.slot, 1, c)
 	price := o.prices[stage] + float64(5*c.Rays+2*c.NodesVisited+3*c.NewtonSteps)
-	o.watch.note(o.sc, p, stage, integrator.Worth(o.sc, p, p.L.Sub(before)), float32(price), &o.block.trials)
+	o.watch.note(o.sc, p, stage, integrator.Worth(o.sc, p, p.L.Sub(before)), float32(price), &o.trials)
 	w := &o.block.work
 	if w.all += price; o.last.SunTau > 0 {
 		w.shaded += price
@@ -218,11 +235,13 @@ func (o *observer) follow(ctx context.Context) sample {
 	}
 	if s.first.Kept == 0 {
 		s.seen = s.light
+	} else {
+		s.laterWork = float32(o.block.work.all - o.firstWork)
 	}
 	for kind, records := range o.records {
 		s.ends[kind] = int32(len(records))
 	}
-	s.trialsEnd = int32(len(o.block.trials))
+	s.trials, o.trials = slices.Clone(o.trials), o.trials[:0]
 	return s
 }
 
@@ -246,6 +265,7 @@ func (o *observer) scatter(s *sample) {
 	if isKept && s.first.Kept == 0 {
 		s.first, s.seen = visit, integrator.Found(o.sc, p)
 		o.block.work.scattered++
+		o.firstWork = before
 	}
 	if connected > 0 {
 		o.block.work.connecting[kind].add(connected, 1)

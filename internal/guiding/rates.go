@@ -16,6 +16,9 @@ import (
 const (
 	// However little the pilot has seen a class bring, it keeps these parts of its connections.
 	leastFirst, leastLater = 1.0 / 4, 1.0 / 8
+	// A class's median estimate gets from 2^leastOctave to 2^mostOctave connections. So one that is eight times the median,
+	// as beside a lamp, is always made.
+	leastOctave, mostOctave = -3.0, 6.0
 	// unseen is the share of the variance that any class may have without the pilot's knowing. It gives a class that
 	// takes little work a higher floor.
 	unseen = 0.004
@@ -38,8 +41,6 @@ const (
 	usualVariance, leastRoulette = 0.5, 0.25
 	// worthRating is the ratio of costs below which a job without a march takes the rates. They take time themselves.
 	worthRating = 0.92
-	// tiles is the number of parts along each side of a picture that have a level of their own.
-	tiles = 8
 	// always is a floor above which no throughput meets roulette.
 	always = 1e6
 )
@@ -86,11 +87,18 @@ func (l *learner) rate(sc *table.Scene, r *round) rating {
 	// A path is worth following further where a sample's deviation is small.
 	out.Job.Roulette *= float32(min(max(math.Sqrt(variance/usualVariance), leastRoulette), 1))
 	hasGrid := l.plain.Features.SunGrid
+	out.Rates, out.Features.Rates, out.Features.SunGrid = rates, true, hasGrid
 	if expected.cost() > worthRating && !(hasGrid && sc.Features.Equiangular) {
 		out.Rates, out.Features.Rates, out.Features.SunGrid = table.Rates{}, false, false
-		return rating{out, forecast{variance: 1, work: 1}}
+		expected = forecast{variance: 1, work: 1}
 	}
-	out.Rates, out.Features.Rates, out.Features.SunGrid = rates, true, hasGrid
+	if !sc.Features.Guiding {
+		if splitting, change := l.fitSplitting(r); change.cost() < worthSplitting {
+			out.Rates.Splitting, out.Features.Splitting = splitting, true
+			raiseFirst(out.Rates.Classes, math.Sqrt(change.work/change.variance))
+			expected.work *= change.cost() // the variance stays that of one path
+		}
+	}
 	return rating{out, expected}
 }
 
@@ -142,33 +150,14 @@ func (l *learner) fitRates(r *round, rates []table.Rate) (forecast, float64) {
 // relate sorts a round's trials into their classes, with their light over the level of their pixel. It returns the sum
 // of the samples' variances in the same units, as a job's would have them.
 func (l *learner) relate(r *round, classes *[table.Classes][]trial) (variance float64) {
-	camera := &l.plain.Job.Camera
-	tileOf := func(s *sample) uint32 {
-		return s.target/camera.Width*tiles/camera.Height*tiles + s.target%camera.Width*tiles/camera.Width
-	}
-	var later [tiles * tiles]ratio
-	var mean ratio
-	for i := range r.blocks {
-		for k := range r.blocks[i].samples {
-			s := &r.blocks[i].samples[k]
-			later[tileOf(s)].add(float64(s.light-s.seen), 1)
-			mean.add(float64(s.light), 1)
-		}
-	}
-	for i := range r.blocks {
-		b, first := &r.blocks[i], int32(0)
-		for k := range b.samples {
-			// A sample's own light would excuse its fireflies, so the level is that of the other in its pair.
-			s, other := &b.samples[k], &b.samples[k^1]
-			level := float64(other.seen) + later[tileOf(s)].value() + floorShare*mean.value() + 1e-30
-			difference := float64(s.light-s.seen-other.light+other.seen) / level
-			variance += stratified * difference * difference / 2
-			for _, t := range b.trials[first:s.trialsEnd] {
-				if t.square = float32(float64(t.light) * float64(t.light) / (level * level)); vec.IsFinite(t.square * t.Shape) {
-					classes[t.Class] = append(classes[t.Class], t)
-				}
+	levels := l.pixelLevels(r)
+	for s, other := range r.pairs() {
+		variance += stratified * levels.laterSquare(s, other)
+		for _, t := range s.trials {
+			relative := float64(t.light) / levels.beside(other)
+			if t.square = float32(relative * relative); vec.IsFinite(t.square * t.Shape) {
+				classes[t.Class] = append(classes[t.Class], t)
 			}
-			first = s.trialsEnd
 		}
 	}
 	return variance + 1e-30
@@ -222,7 +211,7 @@ func bestRate(trials []trial, price, allWork float64) table.Rate {
 	slices.Sort(shapes)
 	usual := max(shapes[len(shapes)/2], 1e-12)
 	least := math.Inf(1)
-	for rate, octave := best, -6.0; octave <= 6; octave += 0.5 {
+	for rate, octave := best, leastOctave; octave <= mostOctave; octave += 0.5 {
 		rate.Factor = float32(math.Exp2(octave)) / usual
 		variance, work := change(trials, rate)
 		if cost := variance + price*work; cost < least {

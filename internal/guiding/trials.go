@@ -28,7 +28,7 @@ const (
 
 // A watch follows the open trials of a path.
 type watch struct {
-	ways  [2]int // places in the block's list, or noTrial
+	ways  [2]int // places in the sample's list, or noTrial
 	extra int
 	way   integrator.Way // that the next stage works on
 }

@@ -12,7 +12,7 @@ type Slot struct {
 	Roots  [2]manifold.Root
 	Folds  integrator.Folds
 	Photon integrator.Photon
-	// Trunk waits while a guided path follows a branch. It is last, so that a GPU can leave it out of other jobs.
+	// Trunk waits while the path follows a branch or a copy. It is last, so that a GPU can leave it out of other jobs.
 	Trunk integrator.Path
 }
 
@@ -48,6 +48,9 @@ func copyPath(sc *table.Scene, to, from *integrator.Path) {
 	}
 	if sc.Features.Rates {
 		to.Rates = from.Rates
+	}
+	if sc.Features.Splitting {
+		to.Split = from.Split
 	}
 	if sc.Features.LightPaths {
 		to.Caustic = from.Caustic

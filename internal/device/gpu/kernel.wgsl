@@ -7792,6 +7792,20 @@ fn integrator_BeginBranch_2() {
 	slot_Path_Walk_Sequence_Scramble_store(sampler_Hash((slot_Path_Walk_Sequence_Scramble() + ((slot_Path_Walk_Events() * 8u) * integrator_maxBranches_2)) + u32(slot_Path_Guiding_Cursor())));
 }
 
+fn integrator_BeginCopy(p: ptr<function, integrator_Path>) {
+	(*p).Walk.Sequence.Mirrored |= reverseBits((*p).Split.Left + 1u);
+	let value = true;
+	(*p).Split.Left = 0u;
+	(*p).Split.IsCopy = value;
+}
+
+fn integrator_BeginCopy_2() {
+	slot_Path_Walk_Sequence_Mirrored_store(slot_Path_Walk_Sequence_Mirrored() | reverseBits(slot_Path_Split_Left() + 1u));
+	let value = true;
+	slot_Path_Split_Left_store(0u);
+	slot_Path_Split_IsCopy_store(value);
+}
+
 fn integrator_Branch(p: ptr<function, integrator_Path>) -> bool {
 	(*p).Guiding.Lobe = integrator_lobeOwn;
 	if !(*p).Guiding.IsPlanned {
@@ -9246,6 +9260,26 @@ fn integrator_Intersect_2(counters: ptr<function, table_Counters>) -> u32 {
 	return integrator_StageFreeFlight;
 }
 
+fn integrator_IsOffshoot(p: ptr<function, integrator_Path>) -> bool {
+	return (feature_Guiding && (*p).Guiding.IsBranch) || (feature_Splitting && (*p).Split.IsCopy);
+}
+
+fn integrator_IsOffshoot_2() -> bool {
+	var logical_and = false;
+	if feature_Guiding {
+		logical_and = slot_Path_Guiding_IsBranch();
+	}
+	var logical_or = true;
+	if !logical_and {
+		var logical_and_2 = false;
+		if feature_Splitting {
+			logical_and_2 = slot_Path_Split_IsCopy();
+		}
+		logical_or = logical_and_2;
+	}
+	return logical_or;
+}
+
 fn integrator_March(p: ptr<function, integrator_Path>) -> u32 {
 	var s = medium_Stretch();
 	var m = integrator_march();
@@ -9524,6 +9558,7 @@ struct integrator_Path {
 	SunLobe: integrator_sunLobe,
 	Guiding: integrator_guiding,
 	Rates: integrator_rates,
+	Split: integrator_split,
 	Caustic: integrator_caustic,
 	Arrival: integrator_arrival,
 	Tally: integrator_tallyPath,
@@ -11191,12 +11226,13 @@ fn integrator_SolveSingle(counters: ptr<function, table_Counters>) -> u32 {
 	var keeps = isFirst;
 	let b = call_result_7;
 	var logical_and = false;
-	if (slot_Path_Walk_Vertex_Kind() != integrator_inMedium) && (((*counters).NodesVisited - nodes) <= integrator_foldNodes) {
-		logical_and = b > integrator_foldThreshold(slot_Path_Walk_Vertex_Light_Index(), index);
+	if ((*counters).NodesVisited - nodes) <= integrator_foldNodes {
+		let call_result_8 = integrator_foldThreshold(index);
+		logical_and = b > call_result_8;
 	}
 	if logical_and {
-		let call_result_8 = sampler_Stream_Next_2();
-		keeps = integrator_Folds_offer(b, isFirst, call_result_8);
+		let call_result_9 = sampler_Stream_Next_2();
+		keeps = integrator_Folds_offer(b, isFirst, call_result_9);
 	}
 	if keeps && (found > 0u) {
 		let value = fresh[0];
@@ -11218,6 +11254,63 @@ fn integrator_SolveSingle(counters: ptr<function, table_Counters>) -> u32 {
 	}
 	slot_Path_Walk_Vertex_Pending_store(slot_Path_Walk_Vertex_Pending() & (~integrator_bySingle));
 	return integrator_nextAtVertex_2();
+}
+
+fn integrator_Split(p: ptr<function, integrator_Path>) -> bool {
+	if ((*p).Split.Weight == 0.0f) && (!(*p).Walk.Vertex.Delta) {
+		let call_result = integrator_Found(p);
+		let call_result_2 = spectrum_Spectrum_Mean((*p).Walk.Flight.Beta);
+		let call_result_3 = integrator_albedo(p);
+		let n = integrator_Splits(call_result, call_result_2 * call_result_3);
+		let value = 1.0f / f32(n);
+		let value_2 = n - 1u;
+		(*p).Split.Weight = value;
+		(*p).Split.Left = value_2;
+		(*p).Walk.Sequence.Scramble = sampler_Hash((*p).Walk.Sequence.Scramble + n);
+		let count = countTrailingZeros(n);
+		(*p).Walk.Sequence.Mirrored = select((*p).Walk.Sequence.Mirrored >> count, 0u, count > 31u);
+	}
+	if (*p).Split.Left == 0u {
+		return false;
+	}
+	(*p).Split.Left -= 1u;
+	return true;
+}
+
+fn integrator_Split_2() -> bool {
+	var logical_and = false;
+	if slot_Path_Split_Weight() == 0.0f {
+		logical_and = !slot_Path_Walk_Vertex_Delta();
+	}
+	if logical_and {
+		let call_result = integrator_Found_2();
+		let call_result_2 = spectrum_Spectrum_Mean(slot_Path_Walk_Flight_Beta());
+		let call_result_3 = integrator_albedo_2();
+		let n = integrator_Splits(call_result, call_result_2 * call_result_3);
+		let value = 1.0f / f32(n);
+		let value_2 = n - 1u;
+		slot_Path_Split_Weight_store(value);
+		slot_Path_Split_Left_store(value_2);
+		slot_Path_Walk_Sequence_Scramble_store(sampler_Hash(slot_Path_Walk_Sequence_Scramble() + n));
+		let count = countTrailingZeros(n);
+		slot_Path_Walk_Sequence_Mirrored_store(select(slot_Path_Walk_Sequence_Mirrored() >> count, 0u, count > 31u));
+	}
+	if slot_Path_Split_Left() == 0u {
+		return false;
+	}
+	slot_Path_Split_Left_store(slot_Path_Split_Left() - 1u);
+	return true;
+}
+
+fn integrator_Splits(found: f32, kept: f32) -> u32 {
+	var n = 1u;
+	loop {
+		if !((n < table_MostSplits) && ((f32(n) * ((found + (kept * scene_Splitting_Mean())) + scene_Splitting_Floor())) < (kept * scene_Splitting_Factor()))) {
+			break;
+		}
+		n *= 2u;
+	}
+	return n;
 }
 
 const integrator_StageClaim = 14u;
@@ -14556,13 +14649,19 @@ const integrator_foldNodes = 96u;
 
 const integrator_foldSearches = 12u;
 
-fn integrator_foldThreshold(index: u32, here: u32) -> f32 {
+fn integrator_foldThreshold(here: u32) -> f32 {
+	let index = slot_Path_Walk_Vertex_Light_Index();
 	let l = scene_Lights_List() + (index * 9u);
 	var logical_or = true;
 	if !(tables_Light_Kind(l) != table_SunLight) {
 		logical_or = tables_Light_Size(l) == 0.0f;
 	}
-	if logical_or {
+	var logical_or_2 = true;
+	if !logical_or {
+		let call_result = integrator_vertexClass_2();
+		logical_or_2 = call_result == 12u;
+	}
+	if logical_or_2 {
 		return vec_Far;
 	}
 	if here == tables_Light_Index(l) {
@@ -17806,7 +17905,8 @@ fn integrator_reciprocal(x: f32) -> f32 {
 	return 1.0f / x;
 }
 
-fn integrator_record(p: ptr<function, integrator_Path>, c: vec3<f32>, kind: u32) {
+fn integrator_record(p: ptr<function, integrator_Path>, c_given: vec3<f32>, kind: u32) {
+	var c = c_given;
 	var logical_or = true;
 	if !(feature_Bake && (scene_Job_Bake_Indirect() != 0u) && ((kind & integrator_direct) != 0u)) {
 		logical_or = integrator_isGatedOut(p);
@@ -17823,6 +17923,9 @@ fn integrator_record(p: ptr<function, integrator_Path>, c: vec3<f32>, kind: u32)
 		if integrator_isUnwanted(p, target_, table_Replicas) {
 			return;
 		}
+	}
+	if feature_Splitting && ((*p).Split.Weight > 0.0f) {
+		c = c * (*p).Split.Weight;
 	}
 	var logical_and = false;
 	if feature_Layers {
@@ -18059,7 +18162,8 @@ fn integrator_recordTime_2(value: vec3<f32>) {
 	}
 }
 
-fn integrator_record_2(c: vec3<f32>, kind: u32) {
+fn integrator_record_2(c_given: vec3<f32>, kind: u32) {
+	var c = c_given;
 	var logical_or = true;
 	if !(feature_Bake && (scene_Job_Bake_Indirect() != 0u) && ((kind & integrator_direct) != 0u)) {
 		logical_or = integrator_isGatedOut_2();
@@ -18078,10 +18182,17 @@ fn integrator_record_2(c: vec3<f32>, kind: u32) {
 		}
 	}
 	var logical_and = false;
-	if feature_Layers {
-		logical_and = spectrum_Spectrum_IsFinite(c);
+	if feature_Splitting {
+		logical_and = slot_Path_Split_Weight() > 0.0f;
 	}
 	if logical_and {
+		c = c * slot_Path_Split_Weight();
+	}
+	var logical_and_2 = false;
+	if feature_Layers {
+		logical_and_2 = spectrum_Spectrum_IsFinite(c);
+	}
+	if logical_and_2 {
 		integrator_recordLayers_2(c, kind);
 		if integrator_isCaught(kind) {
 			return;
@@ -18094,11 +18205,11 @@ fn integrator_record_2(c: vec3<f32>, kind: u32) {
 			integrator_project_2();
 		}
 	} else {
-		var logical_and_2 = false;
+		var logical_and_3 = false;
 		if scene_Job_Channels() > 3u {
-			logical_and_2 = spectrum_Spectrum_IsFinite(c);
+			logical_and_3 = spectrum_Spectrum_IsFinite(c);
 		}
-		if logical_and_2 {
+		if logical_and_3 {
 			integrator_recordPasses_2(c * slot_Path_Walk_Scale(), kind);
 			integrator_recordTime_2(c * slot_Path_Walk_Scale());
 			integrator_recordSplit_2(c * slot_Path_Walk_Scale());
@@ -18156,9 +18267,16 @@ fn integrator_reset(p: ptr<function, integrator_Path>, sequence: sampler_Sequenc
 	let value_4 = vec3<f32>();
 	(*p).Walk.L = value_4;
 	(*p).History.Path = 0u;
-	(*p).Walk.Flight = medium_Flight(0.0f, 0.0f, vec3<f32>(1.0f), vec3<f32>(1.0f), vec3<f32>(), 0.0f, 0u, 0.0f, 0.0f);
-	let value_5 = integrator_otherChain;
-	(*p).Walk.Previous.Chain = value_5;
+	let value_5 = medium_Flight();
+	let value_6 = integrator_split();
+	(*p).Walk.Flight = value_5;
+	(*p).Split = value_6;
+	let value_7 = vec3<f32>(1.0f);
+	let value_8 = vec3<f32>(1.0f);
+	(*p).Walk.Flight.Beta = value_7;
+	(*p).Walk.Flight.RU = value_8;
+	let value_9 = integrator_otherChain;
+	(*p).Walk.Previous.Chain = value_9;
 	(*p).Walk.Previous.PDFW = 0.0f;
 	if feature_Layers {
 		(*p).Layers = integrator_layers();
@@ -18187,9 +18305,16 @@ fn integrator_reset_2(sequence: sampler_Sequence) {
 	let value_4 = vec3<f32>();
 	slot_Path_Walk_L_store(value_4);
 	slot_Path_History_Path_store(0u);
-	slot_Path_Walk_Flight_store(medium_Flight(0.0f, 0.0f, vec3<f32>(1.0f), vec3<f32>(1.0f), vec3<f32>(), 0.0f, 0u, 0.0f, 0.0f));
-	let value_5 = integrator_otherChain;
-	slot_Path_Walk_Previous_Chain_store(value_5);
+	let value_5 = medium_Flight();
+	let value_6 = integrator_split();
+	slot_Path_Walk_Flight_store(value_5);
+	slot_Path_Split_store(value_6);
+	let value_7 = vec3<f32>(1.0f);
+	let value_8 = vec3<f32>(1.0f);
+	slot_Path_Walk_Flight_Beta_store(value_7);
+	slot_Path_Walk_Flight_RU_store(value_8);
+	let value_9 = integrator_otherChain;
+	slot_Path_Walk_Previous_Chain_store(value_9);
 	slot_Path_Walk_Previous_PDFW_store(0.0f);
 	if feature_Layers {
 		slot_Path_Layers_store(integrator_layers());
@@ -19985,6 +20110,12 @@ fn integrator_splat_2(c: vec3<f32>, kind: u32, counters: ptr<function, table_Cou
 			integrator_splatChannels_2(target_, c * weight, kind, u);
 		}
 	}
+}
+
+struct integrator_split {
+	Weight: f32,
+	Left: u32,
+	IsCopy: bool,
 }
 
 fn integrator_splitChannel(p: ptr<function, integrator_Path>) -> u32 {
@@ -30971,1748 +31102,1766 @@ fn sampler_permute(x: u32, key: u32) -> u32 {
 
 fn scene_Affine_X() -> vec3<f32> {
 	let q43 = scene_buffer[43u];
-	return vec3<f32>(bitcast<f32>(q43.x), bitcast<f32>(q43.y), bitcast<f32>(q43.z));
+	return vec3<f32>(bitcast<f32>(q43.y), bitcast<f32>(q43.z), bitcast<f32>(q43.w));
 }
 
 fn scene_Affine_X_X() -> f32 {
 	let q43 = scene_buffer[43u];
-	return bitcast<f32>(q43.x);
+	return bitcast<f32>(q43.y);
 }
 
 fn scene_Affine_X_Y() -> f32 {
 	let q43 = scene_buffer[43u];
-	return bitcast<f32>(q43.y);
+	return bitcast<f32>(q43.z);
 }
 
 fn scene_Affine_X_Z() -> f32 {
 	let q43 = scene_buffer[43u];
-	return bitcast<f32>(q43.z);
-}
-
-fn scene_Affine_Y() -> vec3<f32> {
-	let q43 = scene_buffer[43u];
-	let q44 = scene_buffer[44u];
-	return vec3<f32>(bitcast<f32>(q43.w), bitcast<f32>(q44.x), bitcast<f32>(q44.y));
-}
-
-fn scene_Affine_Y_X() -> f32 {
-	let q43 = scene_buffer[43u];
 	return bitcast<f32>(q43.w);
 }
 
-fn scene_Affine_Y_Y() -> f32 {
+fn scene_Affine_Y() -> vec3<f32> {
+	let q44 = scene_buffer[44u];
+	return vec3<f32>(bitcast<f32>(q44.x), bitcast<f32>(q44.y), bitcast<f32>(q44.z));
+}
+
+fn scene_Affine_Y_X() -> f32 {
 	let q44 = scene_buffer[44u];
 	return bitcast<f32>(q44.x);
 }
 
-fn scene_Affine_Y_Z() -> f32 {
+fn scene_Affine_Y_Y() -> f32 {
 	let q44 = scene_buffer[44u];
 	return bitcast<f32>(q44.y);
+}
+
+fn scene_Affine_Y_Z() -> f32 {
+	let q44 = scene_buffer[44u];
+	return bitcast<f32>(q44.z);
 }
 
 fn scene_Affine_Z() -> vec3<f32> {
 	let q44 = scene_buffer[44u];
 	let q45 = scene_buffer[45u];
-	return vec3<f32>(bitcast<f32>(q44.z), bitcast<f32>(q44.w), bitcast<f32>(q45.x));
+	return vec3<f32>(bitcast<f32>(q44.w), bitcast<f32>(q45.x), bitcast<f32>(q45.y));
 }
 
 fn scene_Affine_Z_X() -> f32 {
 	let q44 = scene_buffer[44u];
-	return bitcast<f32>(q44.z);
-}
-
-fn scene_Affine_Z_Y() -> f32 {
-	let q44 = scene_buffer[44u];
 	return bitcast<f32>(q44.w);
 }
 
-fn scene_Affine_Z_Z() -> f32 {
+fn scene_Affine_Z_Y() -> f32 {
 	let q45 = scene_buffer[45u];
 	return bitcast<f32>(q45.x);
 }
 
+fn scene_Affine_Z_Z() -> f32 {
+	let q45 = scene_buffer[45u];
+	return bitcast<f32>(q45.y);
+}
+
 fn scene_Camera_Forward() -> vec3<f32> {
 	let q57 = scene_buffer[57u];
-	return vec3<f32>(bitcast<f32>(q57.x), bitcast<f32>(q57.y), bitcast<f32>(q57.z));
+	return vec3<f32>(bitcast<f32>(q57.y), bitcast<f32>(q57.z), bitcast<f32>(q57.w));
 }
 
 fn scene_Camera_LensRadius() -> f32 {
 	let q60 = scene_buffer[60u];
-	return bitcast<f32>(q60.y);
+	return bitcast<f32>(q60.z);
 }
 
 fn scene_Camera_Projection() -> u32 {
-	let q57 = scene_buffer[57u];
-	return q57.w;
+	let q58 = scene_buffer[58u];
+	return q58.x;
 }
 
 fn scene_Camera_Right() -> vec3<f32> {
 	let q55 = scene_buffer[55u];
 	let q56 = scene_buffer[56u];
-	return vec3<f32>(bitcast<f32>(q55.z), bitcast<f32>(q55.w), bitcast<f32>(q56.x));
+	return vec3<f32>(bitcast<f32>(q55.w), bitcast<f32>(q56.x), bitcast<f32>(q56.y));
 }
 
 fn scene_Camera_Step_Y() -> f32 {
 	let q60 = scene_buffer[60u];
-	return bitcast<f32>(q60.x);
+	return bitcast<f32>(q60.y);
 }
 
 fn scene_Camera_Up() -> vec3<f32> {
 	let q56 = scene_buffer[56u];
-	return vec3<f32>(bitcast<f32>(q56.y), bitcast<f32>(q56.z), bitcast<f32>(q56.w));
+	let q57 = scene_buffer[57u];
+	return vec3<f32>(bitcast<f32>(q56.z), bitcast<f32>(q56.w), bitcast<f32>(q57.x));
 }
 
 fn scene_Caustics_Cells() -> u32 {
-	let q104 = scene_buffer[104u];
-	return q104.z;
-}
-
-fn scene_Caustics_Cells_length() -> u32 {
-	let q104 = scene_buffer[104u];
-	return q104.w;
-}
-
-fn scene_Caustics_ChunkSamples() -> u32 {
 	let q105 = scene_buffer[105u];
 	return q105.z;
 }
 
-fn scene_Caustics_Crossing() -> f32 {
-	let q106 = scene_buffer[106u];
-	return bitcast<f32>(q106.w);
-}
-
-fn scene_Caustics_Emitters() -> u32 {
-	let q103 = scene_buffer[103u];
-	return q103.z;
-}
-
-fn scene_Caustics_Emitters_length() -> u32 {
-	let q103 = scene_buffer[103u];
-	return q103.w;
-}
-
-fn scene_Caustics_FirstTarget() -> u32 {
+fn scene_Caustics_Cells_length() -> u32 {
 	let q105 = scene_buffer[105u];
 	return q105.w;
 }
 
+fn scene_Caustics_ChunkSamples() -> u32 {
+	let q106 = scene_buffer[106u];
+	return q106.z;
+}
+
+fn scene_Caustics_Crossing() -> f32 {
+	let q107 = scene_buffer[107u];
+	return bitcast<f32>(q107.w);
+}
+
+fn scene_Caustics_Emitters() -> u32 {
+	let q104 = scene_buffer[104u];
+	return q104.z;
+}
+
+fn scene_Caustics_Emitters_length() -> u32 {
+	let q104 = scene_buffer[104u];
+	return q104.w;
+}
+
+fn scene_Caustics_FirstTarget() -> u32 {
+	let q106 = scene_buffer[106u];
+	return q106.w;
+}
+
 fn scene_Caustics_High() -> vec3<f32> {
-	let q102 = scene_buffer[102u];
 	let q103 = scene_buffer[103u];
-	return vec3<f32>(bitcast<f32>(q102.w), bitcast<f32>(q103.x), bitcast<f32>(q103.y));
+	let q104 = scene_buffer[104u];
+	return vec3<f32>(bitcast<f32>(q103.w), bitcast<f32>(q104.x), bitcast<f32>(q104.y));
 }
 
 fn scene_Caustics_Low() -> vec3<f32> {
-	let q102 = scene_buffer[102u];
-	return vec3<f32>(bitcast<f32>(q102.x), bitcast<f32>(q102.y), bitcast<f32>(q102.z));
+	let q103 = scene_buffer[103u];
+	return vec3<f32>(bitcast<f32>(q103.x), bitcast<f32>(q103.y), bitcast<f32>(q103.z));
 }
 
 fn scene_Caustics_Low_Y() -> f32 {
-	let q102 = scene_buffer[102u];
-	return bitcast<f32>(q102.y);
+	let q103 = scene_buffer[103u];
+	return bitcast<f32>(q103.y);
 }
 
 fn scene_Caustics_Merging() -> u32 {
-	let q101 = scene_buffer[101u];
-	return q101.x;
+	let q102 = scene_buffer[102u];
+	return q102.x;
 }
 
 fn scene_Caustics_MinReflection() -> f32 {
-	let q106 = scene_buffer[106u];
-	return bitcast<f32>(q106.z);
+	let q107 = scene_buffer[107u];
+	return bitcast<f32>(q107.z);
 }
 
 fn scene_Caustics_Nodes() -> u32 {
-	let q108 = scene_buffer[108u];
-	return q108.x;
-}
-
-fn scene_Caustics_Nodes_length() -> u32 {
-	let q108 = scene_buffer[108u];
-	return q108.y;
-}
-
-fn scene_Caustics_Receivers() -> u32 {
-	let q108 = scene_buffer[108u];
-	return q108.z;
-}
-
-fn scene_Caustics_Receivers_length() -> u32 {
-	let q108 = scene_buffer[108u];
-	return q108.w;
-}
-
-fn scene_Caustics_Replicas() -> u32 {
-	let q105 = scene_buffer[105u];
-	return q105.x;
-}
-
-fn scene_Caustics_RunCDFs() -> u32 {
-	let q104 = scene_buffer[104u];
-	return q104.x;
-}
-
-fn scene_Caustics_RunCDFs_length() -> u32 {
-	let q104 = scene_buffer[104u];
-	return q104.y;
-}
-
-fn scene_Caustics_SensorIndex() -> u32 {
-	let q101 = scene_buffer[101u];
-	return q101.w;
-}
-
-fn scene_Caustics_SensorMerges() -> u32 {
-	let q101 = scene_buffer[101u];
-	return q101.y;
-}
-
-fn scene_Caustics_SensorMerges_length() -> u32 {
-	let q101 = scene_buffer[101u];
-	return q101.z;
-}
-
-fn scene_Caustics_Shift() -> u32 {
-	let q105 = scene_buffer[105u];
-	return q105.y;
-}
-
-fn scene_Caustics_SpaceNodes() -> u32 {
-	let q107 = scene_buffer[107u];
-	return q107.w;
-}
-
-fn scene_Caustics_Targets() -> u32 {
-	let q106 = scene_buffer[106u];
-	return q106.x;
-}
-
-fn scene_Caustics_Throughputs() -> u32 {
 	let q109 = scene_buffer[109u];
 	return q109.x;
 }
 
-fn scene_Caustics_Throughputs_length() -> u32 {
+fn scene_Caustics_Nodes_length() -> u32 {
 	let q109 = scene_buffer[109u];
 	return q109.y;
 }
 
-fn scene_Caustics_Typical() -> f32 {
-	let q107 = scene_buffer[107u];
-	return bitcast<f32>(q107.x);
-}
-
-fn scene_Caustics_Unit() -> f32 {
-	let q106 = scene_buffer[106u];
-	return bitcast<f32>(q106.y);
-}
-
-fn scene_Caustics_Weights() -> u32 {
-	let q107 = scene_buffer[107u];
-	return q107.y;
-}
-
-fn scene_Caustics_Weights_length() -> u32 {
-	let q107 = scene_buffer[107u];
-	return q107.z;
-}
-
-fn scene_Geometry_Clearances() -> u32 {
-	let q25 = scene_buffer[25u];
-	return q25.x;
-}
-
-fn scene_Geometry_Clearances_length() -> u32 {
-	let q25 = scene_buffer[25u];
-	return q25.y;
-}
-
-fn scene_Geometry_Colors() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.y;
-}
-
-fn scene_Geometry_Colors_length() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.z;
-}
-
-fn scene_Geometry_Distances() -> u32 {
-	let q25 = scene_buffer[25u];
-	return q25.z;
-}
-
-fn scene_Geometry_Distances_length() -> u32 {
-	let q25 = scene_buffer[25u];
-	return q25.w;
-}
-
-fn scene_Geometry_Faces() -> u32 {
-	let q19 = scene_buffer[19u];
-	return q19.w;
-}
-
-fn scene_Geometry_Faces_length() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.x;
-}
-
-fn scene_Geometry_Nodes() -> u32 {
-	let q18 = scene_buffer[18u];
-	return q18.w;
-}
-
-fn scene_Geometry_Nodes_length() -> u32 {
-	let q19 = scene_buffer[19u];
-	return q19.x;
-}
-
-fn scene_Geometry_Normals() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.y;
-}
-
-fn scene_Geometry_Normals_length() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.z;
-}
-
-fn scene_Geometry_Objects() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.y;
-}
-
-fn scene_Geometry_Objects_length() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.z;
-}
-
-fn scene_Geometry_Planes() -> u32 {
-	let q23 = scene_buffer[23u];
-	return q23.y;
-}
-
-fn scene_Geometry_Planes_length() -> u32 {
-	let q23 = scene_buffer[23u];
-	return q23.z;
-}
-
-fn scene_Geometry_Skins() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.x;
-}
-
-fn scene_Geometry_Skins_length() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.y;
-}
-
-fn scene_Geometry_Solids() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.w;
-}
-
-fn scene_Geometry_Solids_length() -> u32 {
-	let q23 = scene_buffer[23u];
-	return q23.x;
-}
-
-fn scene_Geometry_Tangents() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.w;
-}
-
-fn scene_Geometry_Tangents_length() -> u32 {
-	let q22 = scene_buffer[22u];
-	return q22.x;
-}
-
-fn scene_Geometry_Tile_High() -> f32 {
-	let q24 = scene_buffer[24u];
-	return bitcast<f32>(q24.y);
-}
-
-fn scene_Geometry_Tile_Low() -> f32 {
-	let q24 = scene_buffer[24u];
-	return bitcast<f32>(q24.x);
-}
-
-fn scene_Geometry_Tile_Object() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.w;
-}
-
-fn scene_Geometry_Tile_Period() -> f32 {
-	let q23 = scene_buffer[23u];
-	return bitcast<f32>(q23.w);
-}
-
-fn scene_Geometry_Tile_Root() -> u32 {
-	let q24 = scene_buffer[24u];
-	return q24.z;
-}
-
-fn scene_Geometry_Triangles() -> u32 {
-	let q19 = scene_buffer[19u];
-	return q19.y;
-}
-
-fn scene_Geometry_Triangles_length() -> u32 {
-	let q19 = scene_buffer[19u];
-	return q19.z;
-}
-
-fn scene_Geometry_UVs() -> u32 {
-	let q20 = scene_buffer[20u];
-	return q20.w;
-}
-
-fn scene_Geometry_UVs_length() -> u32 {
-	let q21 = scene_buffer[21u];
-	return q21.x;
-}
-
-fn scene_Guide_FirstInMedium() -> u32 {
-	let q93 = scene_buffer[93u];
-	return q93.z;
-}
-
-fn scene_Guide_Floor() -> f32 {
-	let q93 = scene_buffer[93u];
-	return bitcast<f32>(q93.w);
-}
-
-fn scene_Guide_Foci() -> u32 {
-	let q92 = scene_buffer[92u];
-	return q92.z;
-}
-
-fn scene_Guide_Foci_length() -> u32 {
-	let q92 = scene_buffer[92u];
-	return q92.w;
-}
-
-fn scene_Guide_Levels() -> u32 {
-	let q93 = scene_buffer[93u];
-	return q93.x;
-}
-
-fn scene_Guide_Levels_length() -> u32 {
-	let q93 = scene_buffer[93u];
-	return q93.y;
-}
-
-fn scene_Guide_Nodes() -> u32 {
-	let q91 = scene_buffer[91u];
-	return q91.z;
-}
-
-fn scene_Guide_Nodes_length() -> u32 {
-	let q91 = scene_buffer[91u];
-	return q91.w;
-}
-
-fn scene_Guide_Regions() -> u32 {
-	let q92 = scene_buffer[92u];
-	return q92.x;
-}
-
-fn scene_Guide_Regions_length() -> u32 {
-	let q92 = scene_buffer[92u];
-	return q92.y;
-}
-
-fn scene_Guide_Shade_Cone() -> f32 {
-	let q94 = scene_buffer[94u];
-	return bitcast<f32>(q94.w);
-}
-
-fn scene_Guide_Shade_Direction() -> vec3<f32> {
-	let q94 = scene_buffer[94u];
-	return vec3<f32>(bitcast<f32>(q94.x), bitcast<f32>(q94.y), bitcast<f32>(q94.z));
-}
-
-fn scene_Guide_Shade_First() -> u32 {
-	let q95 = scene_buffer[95u];
-	return q95.x;
-}
-
-fn scene_Guide_Shade_First_length() -> u32 {
-	let q95 = scene_buffer[95u];
-	return q95.y;
-}
-
-fn scene_Guide_Shade_Roots() -> u32 {
-	let q95 = scene_buffer[95u];
-	return q95.z;
-}
-
-fn scene_Guide_Shade_Roots_length() -> u32 {
-	let q95 = scene_buffer[95u];
-	return q95.w;
-}
-
-fn scene_Items() -> u32 {
+fn scene_Caustics_Receivers() -> u32 {
 	let q109 = scene_buffer[109u];
 	return q109.z;
 }
 
-fn scene_Items_length() -> u32 {
+fn scene_Caustics_Receivers_length() -> u32 {
 	let q109 = scene_buffer[109u];
 	return q109.w;
 }
 
-fn scene_Job_Bake_Covers() -> u32 {
-	let q74 = scene_buffer[74u];
-	return q74.w;
+fn scene_Caustics_Replicas() -> u32 {
+	let q106 = scene_buffer[106u];
+	return q106.x;
 }
 
-fn scene_Job_Bake_Covers_length() -> u32 {
+fn scene_Caustics_RunCDFs() -> u32 {
+	let q105 = scene_buffer[105u];
+	return q105.x;
+}
+
+fn scene_Caustics_RunCDFs_length() -> u32 {
+	let q105 = scene_buffer[105u];
+	return q105.y;
+}
+
+fn scene_Caustics_SensorIndex() -> u32 {
+	let q102 = scene_buffer[102u];
+	return q102.w;
+}
+
+fn scene_Caustics_SensorMerges() -> u32 {
+	let q102 = scene_buffer[102u];
+	return q102.y;
+}
+
+fn scene_Caustics_SensorMerges_length() -> u32 {
+	let q102 = scene_buffer[102u];
+	return q102.z;
+}
+
+fn scene_Caustics_Shift() -> u32 {
+	let q106 = scene_buffer[106u];
+	return q106.y;
+}
+
+fn scene_Caustics_SpaceNodes() -> u32 {
+	let q108 = scene_buffer[108u];
+	return q108.w;
+}
+
+fn scene_Caustics_Targets() -> u32 {
+	let q107 = scene_buffer[107u];
+	return q107.x;
+}
+
+fn scene_Caustics_Throughputs() -> u32 {
+	let q110 = scene_buffer[110u];
+	return q110.x;
+}
+
+fn scene_Caustics_Throughputs_length() -> u32 {
+	let q110 = scene_buffer[110u];
+	return q110.y;
+}
+
+fn scene_Caustics_Typical() -> f32 {
+	let q108 = scene_buffer[108u];
+	return bitcast<f32>(q108.x);
+}
+
+fn scene_Caustics_Unit() -> f32 {
+	let q107 = scene_buffer[107u];
+	return bitcast<f32>(q107.y);
+}
+
+fn scene_Caustics_Weights() -> u32 {
+	let q108 = scene_buffer[108u];
+	return q108.y;
+}
+
+fn scene_Caustics_Weights_length() -> u32 {
+	let q108 = scene_buffer[108u];
+	return q108.z;
+}
+
+fn scene_Geometry_Clearances() -> u32 {
+	let q25 = scene_buffer[25u];
+	return q25.y;
+}
+
+fn scene_Geometry_Clearances_length() -> u32 {
+	let q25 = scene_buffer[25u];
+	return q25.z;
+}
+
+fn scene_Geometry_Colors() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.z;
+}
+
+fn scene_Geometry_Colors_length() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.w;
+}
+
+fn scene_Geometry_Distances() -> u32 {
+	let q25 = scene_buffer[25u];
+	return q25.w;
+}
+
+fn scene_Geometry_Distances_length() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.x;
+}
+
+fn scene_Geometry_Faces() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.x;
+}
+
+fn scene_Geometry_Faces_length() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.y;
+}
+
+fn scene_Geometry_Nodes() -> u32 {
+	let q19 = scene_buffer[19u];
+	return q19.x;
+}
+
+fn scene_Geometry_Nodes_length() -> u32 {
+	let q19 = scene_buffer[19u];
+	return q19.y;
+}
+
+fn scene_Geometry_Normals() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.z;
+}
+
+fn scene_Geometry_Normals_length() -> u32 {
+	let q20 = scene_buffer[20u];
+	return q20.w;
+}
+
+fn scene_Geometry_Objects() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.z;
+}
+
+fn scene_Geometry_Objects_length() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.w;
+}
+
+fn scene_Geometry_Planes() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.z;
+}
+
+fn scene_Geometry_Planes_length() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.w;
+}
+
+fn scene_Geometry_Skins() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.y;
+}
+
+fn scene_Geometry_Skins_length() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.z;
+}
+
+fn scene_Geometry_Solids() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.x;
+}
+
+fn scene_Geometry_Solids_length() -> u32 {
+	let q23 = scene_buffer[23u];
+	return q23.y;
+}
+
+fn scene_Geometry_Tangents() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.x;
+}
+
+fn scene_Geometry_Tangents_length() -> u32 {
+	let q22 = scene_buffer[22u];
+	return q22.y;
+}
+
+fn scene_Geometry_Tile_High() -> f32 {
+	let q24 = scene_buffer[24u];
+	return bitcast<f32>(q24.z);
+}
+
+fn scene_Geometry_Tile_Low() -> f32 {
+	let q24 = scene_buffer[24u];
+	return bitcast<f32>(q24.y);
+}
+
+fn scene_Geometry_Tile_Object() -> u32 {
+	let q25 = scene_buffer[25u];
+	return q25.x;
+}
+
+fn scene_Geometry_Tile_Period() -> f32 {
+	let q24 = scene_buffer[24u];
+	return bitcast<f32>(q24.x);
+}
+
+fn scene_Geometry_Tile_Root() -> u32 {
+	let q24 = scene_buffer[24u];
+	return q24.w;
+}
+
+fn scene_Geometry_Triangles() -> u32 {
+	let q19 = scene_buffer[19u];
+	return q19.z;
+}
+
+fn scene_Geometry_Triangles_length() -> u32 {
+	let q19 = scene_buffer[19u];
+	return q19.w;
+}
+
+fn scene_Geometry_UVs() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.x;
+}
+
+fn scene_Geometry_UVs_length() -> u32 {
+	let q21 = scene_buffer[21u];
+	return q21.y;
+}
+
+fn scene_Guide_FirstInMedium() -> u32 {
+	let q93 = scene_buffer[93u];
+	return q93.w;
+}
+
+fn scene_Guide_Floor() -> f32 {
+	let q94 = scene_buffer[94u];
+	return bitcast<f32>(q94.x);
+}
+
+fn scene_Guide_Foci() -> u32 {
+	let q92 = scene_buffer[92u];
+	return q92.w;
+}
+
+fn scene_Guide_Foci_length() -> u32 {
+	let q93 = scene_buffer[93u];
+	return q93.x;
+}
+
+fn scene_Guide_Levels() -> u32 {
+	let q93 = scene_buffer[93u];
+	return q93.y;
+}
+
+fn scene_Guide_Levels_length() -> u32 {
+	let q93 = scene_buffer[93u];
+	return q93.z;
+}
+
+fn scene_Guide_Nodes() -> u32 {
+	let q91 = scene_buffer[91u];
+	return q91.w;
+}
+
+fn scene_Guide_Nodes_length() -> u32 {
+	let q92 = scene_buffer[92u];
+	return q92.x;
+}
+
+fn scene_Guide_Regions() -> u32 {
+	let q92 = scene_buffer[92u];
+	return q92.y;
+}
+
+fn scene_Guide_Regions_length() -> u32 {
+	let q92 = scene_buffer[92u];
+	return q92.z;
+}
+
+fn scene_Guide_Shade_Cone() -> f32 {
+	let q95 = scene_buffer[95u];
+	return bitcast<f32>(q95.x);
+}
+
+fn scene_Guide_Shade_Direction() -> vec3<f32> {
+	let q94 = scene_buffer[94u];
+	return vec3<f32>(bitcast<f32>(q94.y), bitcast<f32>(q94.z), bitcast<f32>(q94.w));
+}
+
+fn scene_Guide_Shade_First() -> u32 {
+	let q95 = scene_buffer[95u];
+	return q95.y;
+}
+
+fn scene_Guide_Shade_First_length() -> u32 {
+	let q95 = scene_buffer[95u];
+	return q95.z;
+}
+
+fn scene_Guide_Shade_Roots() -> u32 {
+	let q95 = scene_buffer[95u];
+	return q95.w;
+}
+
+fn scene_Guide_Shade_Roots_length() -> u32 {
+	let q96 = scene_buffer[96u];
+	return q96.x;
+}
+
+fn scene_Items() -> u32 {
+	let q110 = scene_buffer[110u];
+	return q110.z;
+}
+
+fn scene_Items_length() -> u32 {
+	let q110 = scene_buffer[110u];
+	return q110.w;
+}
+
+fn scene_Job_Bake_Covers() -> u32 {
 	let q75 = scene_buffer[75u];
 	return q75.x;
 }
 
-fn scene_Job_Bake_Harmonics() -> u32 {
-	let q73 = scene_buffer[73u];
-	return q73.w;
-}
-
-fn scene_Job_Bake_Indirect() -> u32 {
-	let q74 = scene_buffer[74u];
-	return q74.x;
-}
-
-fn scene_Job_Bake_Patches() -> u32 {
-	let q75 = scene_buffer[75u];
-	return q75.w;
-}
-
-fn scene_Job_Bake_Patches_length() -> u32 {
-	let q76 = scene_buffer[76u];
-	return q76.x;
-}
-
-fn scene_Job_Bake_Pieces() -> u32 {
+fn scene_Job_Bake_Covers_length() -> u32 {
 	let q75 = scene_buffer[75u];
 	return q75.y;
 }
 
-fn scene_Job_Bake_Pieces_length() -> u32 {
-	let q75 = scene_buffer[75u];
-	return q75.z;
+fn scene_Job_Bake_Harmonics() -> u32 {
+	let q74 = scene_buffer[74u];
+	return q74.x;
 }
 
-fn scene_Job_Bake_Texels() -> u32 {
+fn scene_Job_Bake_Indirect() -> u32 {
 	let q74 = scene_buffer[74u];
 	return q74.y;
 }
 
-fn scene_Job_Bake_Texels_length() -> u32 {
+fn scene_Job_Bake_Patches() -> u32 {
+	let q76 = scene_buffer[76u];
+	return q76.x;
+}
+
+fn scene_Job_Bake_Patches_length() -> u32 {
+	let q76 = scene_buffer[76u];
+	return q76.y;
+}
+
+fn scene_Job_Bake_Pieces() -> u32 {
+	let q75 = scene_buffer[75u];
+	return q75.z;
+}
+
+fn scene_Job_Bake_Pieces_length() -> u32 {
+	let q75 = scene_buffer[75u];
+	return q75.w;
+}
+
+fn scene_Job_Bake_Texels() -> u32 {
 	let q74 = scene_buffer[74u];
 	return q74.z;
 }
 
+fn scene_Job_Bake_Texels_length() -> u32 {
+	let q74 = scene_buffer[74u];
+	return q74.w;
+}
+
 fn scene_Job_Camera_BoxFilter() -> u32 {
 	let q64 = scene_buffer[64u];
-	return q64.x;
+	return q64.y;
 }
 
 fn scene_Job_Camera_Corner_X() -> f32 {
 	let q59 = scene_buffer[59u];
-	return bitcast<f32>(q59.y);
+	return bitcast<f32>(q59.z);
 }
 
 fn scene_Job_Camera_Corner_Y() -> f32 {
 	let q59 = scene_buffer[59u];
-	return bitcast<f32>(q59.z);
+	return bitcast<f32>(q59.w);
 }
 
 fn scene_Job_Camera_Far() -> f32 {
 	let q61 = scene_buffer[61u];
-	return bitcast<f32>(q61.x);
+	return bitcast<f32>(q61.y);
 }
 
 fn scene_Job_Camera_Focus() -> f32 {
 	let q60 = scene_buffer[60u];
-	return bitcast<f32>(q60.z);
+	return bitcast<f32>(q60.w);
 }
 
 fn scene_Job_Camera_Forward() -> vec3<f32> {
 	let q57 = scene_buffer[57u];
-	return vec3<f32>(bitcast<f32>(q57.x), bitcast<f32>(q57.y), bitcast<f32>(q57.z));
+	return vec3<f32>(bitcast<f32>(q57.y), bitcast<f32>(q57.z), bitcast<f32>(q57.w));
 }
 
 fn scene_Job_Camera_Height() -> u32 {
 	let q58 = scene_buffer[58u];
-	return q58.y;
+	return q58.z;
 }
 
 fn scene_Job_Camera_Inside() -> array<u32, 4> {
 	let q64 = scene_buffer[64u];
 	let q65 = scene_buffer[65u];
-	return array<u32, 4>(q64.y, q64.z, q64.w, q65.x);
+	return array<u32, 4>(q64.z, q64.w, q65.x, q65.y);
 }
 
 fn scene_Job_Camera_Inside_0() -> u32 {
 	let q64 = scene_buffer[64u];
-	return q64.y;
+	return q64.z;
 }
 
 fn scene_Job_Camera_Inside_1() -> u32 {
 	let q64 = scene_buffer[64u];
-	return q64.z;
-}
-
-fn scene_Job_Camera_Inside_2() -> u32 {
-	let q64 = scene_buffer[64u];
 	return q64.w;
 }
 
-fn scene_Job_Camera_Inside_3() -> u32 {
+fn scene_Job_Camera_Inside_2() -> u32 {
 	let q65 = scene_buffer[65u];
 	return q65.x;
 }
 
+fn scene_Job_Camera_Inside_3() -> u32 {
+	let q65 = scene_buffer[65u];
+	return q65.y;
+}
+
 fn scene_Job_Camera_Left() -> u32 {
 	let q58 = scene_buffer[58u];
-	return q58.z;
+	return q58.w;
 }
 
 fn scene_Job_Camera_LensRadius() -> f32 {
 	let q60 = scene_buffer[60u];
-	return bitcast<f32>(q60.y);
+	return bitcast<f32>(q60.z);
 }
 
 fn scene_Job_Camera_Lens_Reach() -> f32 {
 	let q61 = scene_buffer[61u];
-	return bitcast<f32>(q61.y);
+	return bitcast<f32>(q61.z);
 }
 
 fn scene_Job_Camera_Margin() -> u32 {
 	let q59 = scene_buffer[59u];
-	return q59.x;
+	return q59.y;
 }
 
 fn scene_Job_Camera_Near() -> f32 {
-	let q60 = scene_buffer[60u];
-	return bitcast<f32>(q60.w);
+	let q61 = scene_buffer[61u];
+	return bitcast<f32>(q61.x);
 }
 
 fn scene_Job_Camera_Position() -> vec3<f32> {
-	let q54 = scene_buffer[54u];
 	let q55 = scene_buffer[55u];
-	return vec3<f32>(bitcast<f32>(q54.w), bitcast<f32>(q55.x), bitcast<f32>(q55.y));
+	return vec3<f32>(bitcast<f32>(q55.x), bitcast<f32>(q55.y), bitcast<f32>(q55.z));
 }
 
 fn scene_Job_Camera_Projection() -> u32 {
-	let q57 = scene_buffer[57u];
-	return q57.w;
+	let q58 = scene_buffer[58u];
+	return q58.x;
 }
 
 fn scene_Job_Camera_Right() -> vec3<f32> {
 	let q55 = scene_buffer[55u];
 	let q56 = scene_buffer[56u];
-	return vec3<f32>(bitcast<f32>(q55.z), bitcast<f32>(q55.w), bitcast<f32>(q56.x));
+	return vec3<f32>(bitcast<f32>(q55.w), bitcast<f32>(q56.x), bitcast<f32>(q56.y));
 }
 
 fn scene_Job_Camera_Step_X() -> f32 {
-	let q59 = scene_buffer[59u];
-	return bitcast<f32>(q59.w);
-}
-
-fn scene_Job_Camera_Step_Y() -> f32 {
 	let q60 = scene_buffer[60u];
 	return bitcast<f32>(q60.x);
 }
 
+fn scene_Job_Camera_Step_Y() -> f32 {
+	let q60 = scene_buffer[60u];
+	return bitcast<f32>(q60.y);
+}
+
 fn scene_Job_Camera_Top() -> u32 {
-	let q58 = scene_buffer[58u];
-	return q58.w;
+	let q59 = scene_buffer[59u];
+	return q59.x;
 }
 
 fn scene_Job_Camera_Up() -> vec3<f32> {
 	let q56 = scene_buffer[56u];
-	return vec3<f32>(bitcast<f32>(q56.y), bitcast<f32>(q56.z), bitcast<f32>(q56.w));
+	let q57 = scene_buffer[57u];
+	return vec3<f32>(bitcast<f32>(q56.z), bitcast<f32>(q56.w), bitcast<f32>(q57.x));
 }
 
 fn scene_Job_Camera_Width() -> u32 {
 	let q58 = scene_buffer[58u];
-	return q58.x;
+	return q58.y;
 }
 
 fn scene_Job_Channels() -> u32 {
 	let q54 = scene_buffer[54u];
-	return q54.z;
+	return q54.w;
 }
 
 fn scene_Job_Clock_Channel() -> u32 {
 	let q79 = scene_buffer[79u];
-	return q79.x;
+	return q79.y;
 }
 
 fn scene_Job_Clock_End() -> f32 {
 	let q77 = scene_buffer[77u];
-	return bitcast<f32>(q77.y);
+	return bitcast<f32>(q77.z);
 }
 
 fn scene_Job_Clock_Gate() -> table_Bins {
 	let q79 = scene_buffer[79u];
-	return table_Bins(bitcast<f32>(q79.y), bitcast<f32>(q79.z), q79.w);
+	let q80 = scene_buffer[80u];
+	return table_Bins(bitcast<f32>(q79.z), bitcast<f32>(q79.w), q80.x);
 }
 
 fn scene_Job_Clock_Gate_Count() -> u32 {
-	let q79 = scene_buffer[79u];
-	return q79.w;
+	let q80 = scene_buffer[80u];
+	return q80.x;
 }
 
 fn scene_Job_Clock_High() -> vec3<f32> {
 	let q78 = scene_buffer[78u];
-	return vec3<f32>(bitcast<f32>(q78.y), bitcast<f32>(q78.z), bitcast<f32>(q78.w));
+	let q79 = scene_buffer[79u];
+	return vec3<f32>(bitcast<f32>(q78.z), bitcast<f32>(q78.w), bitcast<f32>(q79.x));
 }
 
 fn scene_Job_Clock_Low() -> vec3<f32> {
 	let q77 = scene_buffer[77u];
 	let q78 = scene_buffer[78u];
-	return vec3<f32>(bitcast<f32>(q77.z), bitcast<f32>(q77.w), bitcast<f32>(q78.x));
+	return vec3<f32>(bitcast<f32>(q77.w), bitcast<f32>(q78.x), bitcast<f32>(q78.y));
 }
 
 fn scene_Job_Clock_Origin() -> vec3<f32> {
 	let q76 = scene_buffer[76u];
-	return vec3<f32>(bitcast<f32>(q76.y), bitcast<f32>(q76.z), bitcast<f32>(q76.w));
+	let q77 = scene_buffer[77u];
+	return vec3<f32>(bitcast<f32>(q76.z), bitcast<f32>(q76.w), bitcast<f32>(q77.x));
 }
 
 fn scene_Job_Clock_Start() -> f32 {
 	let q77 = scene_buffer[77u];
-	return bitcast<f32>(q77.x);
+	return bitcast<f32>(q77.y);
 }
 
 fn scene_Job_Disabled() -> u32 {
-	let q67 = scene_buffer[67u];
-	return q67.w;
-}
-
-fn scene_Job_Heterogeneous() -> u32 {
-	let q68 = scene_buffer[68u];
-	return q68.y;
-}
-
-fn scene_Job_Importance() -> u32 {
-	let q66 = scene_buffer[66u];
-	return q66.z;
-}
-
-fn scene_Job_Importance_length() -> u32 {
-	let q66 = scene_buffer[66u];
-	return q66.w;
-}
-
-fn scene_Job_Inscatter() -> u32 {
-	let q67 = scene_buffer[67u];
-	return q67.x;
-}
-
-fn scene_Job_Lamps_Forward() -> f32 {
-	let q68 = scene_buffer[68u];
-	return bitcast<f32>(q68.z);
-}
-
-fn scene_Job_Lamps_Reach() -> f32 {
-	let q68 = scene_buffer[68u];
-	return bitcast<f32>(q68.w);
-}
-
-fn scene_Job_Layers_Catcher() -> u32 {
-	let q73 = scene_buffer[73u];
-	return q73.z;
-}
-
-fn scene_Job_Layers_Components() -> u32 {
-	let q73 = scene_buffer[73u];
-	return q73.y;
-}
-
-fn scene_Job_Layers_GroupCount() -> u32 {
-	let q73 = scene_buffer[73u];
-	return q73.x;
-}
-
-fn scene_Job_Layers_Groups() -> u32 {
-	let q72 = scene_buffer[72u];
-	return q72.w;
-}
-
-fn scene_Job_Matte() -> u32 {
-	let q69 = scene_buffer[69u];
-	return q69.z;
-}
-
-fn scene_Job_MaxBounces() -> u32 {
-	let q65 = scene_buffer[65u];
-	return q65.w;
-}
-
-fn scene_Job_MaxScatters() -> u32 {
-	let q66 = scene_buffer[66u];
-	return q66.x;
-}
-
-fn scene_Job_Muted() -> u32 {
 	let q68 = scene_buffer[68u];
 	return q68.x;
 }
 
-fn scene_Job_Observer_Bands() -> u32 {
-	let q82 = scene_buffer[82u];
-	return q82.x;
+fn scene_Job_Heterogeneous() -> u32 {
+	let q68 = scene_buffer[68u];
+	return q68.z;
 }
 
-fn scene_Job_Observer_Bands_length() -> u32 {
-	let q82 = scene_buffer[82u];
-	return q82.y;
-}
-
-fn scene_Job_Observer_Bins() -> u32 {
-	let q80 = scene_buffer[80u];
-	return q80.x;
-}
-
-fn scene_Job_Observer_Bins_length() -> u32 {
-	let q80 = scene_buffer[80u];
-	return q80.y;
-}
-
-fn scene_Job_Observer_Channel() -> u32 {
-	let q81 = scene_buffer[81u];
-	return q81.y;
-}
-
-fn scene_Job_Observer_Parts() -> u32 {
-	let q81 = scene_buffer[81u];
-	return q81.z;
-}
-
-fn scene_Job_Observer_Stride() -> u32 {
-	let q81 = scene_buffer[81u];
-	return q81.w;
-}
-
-fn scene_Job_Observer_Tickets() -> u32 {
-	let q81 = scene_buffer[81u];
-	return q81.x;
-}
-
-fn scene_Job_Observer_Triples() -> u32 {
-	let q80 = scene_buffer[80u];
-	return q80.z;
-}
-
-fn scene_Job_Observer_Triples_length() -> u32 {
-	let q80 = scene_buffer[80u];
-	return q80.w;
-}
-
-fn scene_Job_Roles_Glow() -> u32 {
-	let q72 = scene_buffer[72u];
-	return q72.z;
-}
-
-fn scene_Job_Roles_Lights() -> u32 {
-	let q70 = scene_buffer[70u];
-	return q70.w;
-}
-
-fn scene_Job_Roles_Lights_length() -> u32 {
-	let q71 = scene_buffer[71u];
-	return q71.x;
-}
-
-fn scene_Job_Roles_Media() -> u32 {
-	let q71 = scene_buffer[71u];
-	return q71.w;
-}
-
-fn scene_Job_Roles_Media_length() -> u32 {
-	let q72 = scene_buffer[72u];
-	return q72.x;
-}
-
-fn scene_Job_Roles_Objects() -> u32 {
-	let q69 = scene_buffer[69u];
-	return q69.w;
-}
-
-fn scene_Job_Roles_Objects_length() -> u32 {
-	let q70 = scene_buffer[70u];
-	return q70.x;
-}
-
-fn scene_Job_Roles_Sky() -> u32 {
-	let q72 = scene_buffer[72u];
-	return q72.y;
-}
-
-fn scene_Job_Roles_Solids() -> u32 {
-	let q70 = scene_buffer[70u];
-	return q70.y;
-}
-
-fn scene_Job_Roles_Solids_length() -> u32 {
-	let q70 = scene_buffer[70u];
-	return q70.z;
-}
-
-fn scene_Job_Roles_Volumes() -> u32 {
-	let q71 = scene_buffer[71u];
-	return q71.y;
-}
-
-fn scene_Job_Roles_Volumes_length() -> u32 {
-	let q71 = scene_buffer[71u];
-	return q71.z;
-}
-
-fn scene_Job_Roulette() -> f32 {
+fn scene_Job_Importance() -> u32 {
 	let q66 = scene_buffer[66u];
-	return bitcast<f32>(q66.y);
+	return q66.w;
 }
 
-fn scene_Job_Sea_Alpha() -> f32 {
-	let q82 = scene_buffer[82u];
-	return bitcast<f32>(q82.w);
+fn scene_Job_Importance_length() -> u32 {
+	let q67 = scene_buffer[67u];
+	return q67.x;
 }
 
-fn scene_Job_Sea_Index() -> u32 {
-	let q82 = scene_buffer[82u];
-	return q82.z;
-}
-
-fn scene_Job_Sensors() -> u32 {
-	let q65 = scene_buffer[65u];
-	return q65.y;
-}
-
-fn scene_Job_Sensors_length() -> u32 {
-	let q65 = scene_buffer[65u];
-	return q65.z;
-}
-
-fn scene_Job_Shapes() -> u32 {
-	let q69 = scene_buffer[69u];
-	return q69.x;
-}
-
-fn scene_Job_Shapes_length() -> u32 {
-	let q69 = scene_buffer[69u];
-	return q69.y;
-}
-
-fn scene_Job_Shares() -> u32 {
+fn scene_Job_Inscatter() -> u32 {
 	let q67 = scene_buffer[67u];
 	return q67.y;
 }
 
-fn scene_Job_Split() -> u32 {
+fn scene_Job_Lamps_Forward() -> f32 {
+	let q68 = scene_buffer[68u];
+	return bitcast<f32>(q68.w);
+}
+
+fn scene_Job_Lamps_Reach() -> f32 {
+	let q69 = scene_buffer[69u];
+	return bitcast<f32>(q69.x);
+}
+
+fn scene_Job_Layers_Catcher() -> u32 {
+	let q73 = scene_buffer[73u];
+	return q73.w;
+}
+
+fn scene_Job_Layers_Components() -> u32 {
+	let q73 = scene_buffer[73u];
+	return q73.z;
+}
+
+fn scene_Job_Layers_GroupCount() -> u32 {
+	let q73 = scene_buffer[73u];
+	return q73.y;
+}
+
+fn scene_Job_Layers_Groups() -> u32 {
+	let q73 = scene_buffer[73u];
+	return q73.x;
+}
+
+fn scene_Job_Matte() -> u32 {
+	let q69 = scene_buffer[69u];
+	return q69.w;
+}
+
+fn scene_Job_MaxBounces() -> u32 {
+	let q66 = scene_buffer[66u];
+	return q66.x;
+}
+
+fn scene_Job_MaxScatters() -> u32 {
+	let q66 = scene_buffer[66u];
+	return q66.y;
+}
+
+fn scene_Job_Muted() -> u32 {
+	let q68 = scene_buffer[68u];
+	return q68.y;
+}
+
+fn scene_Job_Observer_Bands() -> u32 {
+	let q82 = scene_buffer[82u];
+	return q82.y;
+}
+
+fn scene_Job_Observer_Bands_length() -> u32 {
+	let q82 = scene_buffer[82u];
+	return q82.z;
+}
+
+fn scene_Job_Observer_Bins() -> u32 {
+	let q80 = scene_buffer[80u];
+	return q80.y;
+}
+
+fn scene_Job_Observer_Bins_length() -> u32 {
+	let q80 = scene_buffer[80u];
+	return q80.z;
+}
+
+fn scene_Job_Observer_Channel() -> u32 {
+	let q81 = scene_buffer[81u];
+	return q81.z;
+}
+
+fn scene_Job_Observer_Parts() -> u32 {
+	let q81 = scene_buffer[81u];
+	return q81.w;
+}
+
+fn scene_Job_Observer_Stride() -> u32 {
+	let q82 = scene_buffer[82u];
+	return q82.x;
+}
+
+fn scene_Job_Observer_Tickets() -> u32 {
+	let q81 = scene_buffer[81u];
+	return q81.y;
+}
+
+fn scene_Job_Observer_Triples() -> u32 {
+	let q80 = scene_buffer[80u];
+	return q80.w;
+}
+
+fn scene_Job_Observer_Triples_length() -> u32 {
+	let q81 = scene_buffer[81u];
+	return q81.x;
+}
+
+fn scene_Job_Roles_Glow() -> u32 {
+	let q72 = scene_buffer[72u];
+	return q72.w;
+}
+
+fn scene_Job_Roles_Lights() -> u32 {
+	let q71 = scene_buffer[71u];
+	return q71.x;
+}
+
+fn scene_Job_Roles_Lights_length() -> u32 {
+	let q71 = scene_buffer[71u];
+	return q71.y;
+}
+
+fn scene_Job_Roles_Media() -> u32 {
+	let q72 = scene_buffer[72u];
+	return q72.x;
+}
+
+fn scene_Job_Roles_Media_length() -> u32 {
+	let q72 = scene_buffer[72u];
+	return q72.y;
+}
+
+fn scene_Job_Roles_Objects() -> u32 {
+	let q70 = scene_buffer[70u];
+	return q70.x;
+}
+
+fn scene_Job_Roles_Objects_length() -> u32 {
+	let q70 = scene_buffer[70u];
+	return q70.y;
+}
+
+fn scene_Job_Roles_Sky() -> u32 {
+	let q72 = scene_buffer[72u];
+	return q72.z;
+}
+
+fn scene_Job_Roles_Solids() -> u32 {
+	let q70 = scene_buffer[70u];
+	return q70.z;
+}
+
+fn scene_Job_Roles_Solids_length() -> u32 {
+	let q70 = scene_buffer[70u];
+	return q70.w;
+}
+
+fn scene_Job_Roles_Volumes() -> u32 {
+	let q71 = scene_buffer[71u];
+	return q71.z;
+}
+
+fn scene_Job_Roles_Volumes_length() -> u32 {
+	let q71 = scene_buffer[71u];
+	return q71.w;
+}
+
+fn scene_Job_Roulette() -> f32 {
+	let q66 = scene_buffer[66u];
+	return bitcast<f32>(q66.z);
+}
+
+fn scene_Job_Sea_Alpha() -> f32 {
+	let q83 = scene_buffer[83u];
+	return bitcast<f32>(q83.x);
+}
+
+fn scene_Job_Sea_Index() -> u32 {
+	let q82 = scene_buffer[82u];
+	return q82.w;
+}
+
+fn scene_Job_Sensors() -> u32 {
+	let q65 = scene_buffer[65u];
+	return q65.z;
+}
+
+fn scene_Job_Sensors_length() -> u32 {
+	let q65 = scene_buffer[65u];
+	return q65.w;
+}
+
+fn scene_Job_Shapes() -> u32 {
+	let q69 = scene_buffer[69u];
+	return q69.y;
+}
+
+fn scene_Job_Shapes_length() -> u32 {
+	let q69 = scene_buffer[69u];
+	return q69.z;
+}
+
+fn scene_Job_Shares() -> u32 {
 	let q67 = scene_buffer[67u];
 	return q67.z;
 }
 
-fn scene_Lens_Denominator_0() -> f32 {
-	let q62 = scene_buffer[62u];
-	return bitcast<f32>(q62.w);
+fn scene_Job_Split() -> u32 {
+	let q67 = scene_buffer[67u];
+	return q67.w;
 }
 
-fn scene_Lens_Denominator_1() -> f32 {
+fn scene_Lens_Denominator_0() -> f32 {
 	let q63 = scene_buffer[63u];
 	return bitcast<f32>(q63.x);
 }
 
-fn scene_Lens_Denominator_2() -> f32 {
+fn scene_Lens_Denominator_1() -> f32 {
 	let q63 = scene_buffer[63u];
 	return bitcast<f32>(q63.y);
 }
 
-fn scene_Lens_Distorts() -> u32 {
-	let q61 = scene_buffer[61u];
-	return q61.z;
-}
-
-fn scene_Lens_Numerator_0() -> f32 {
-	let q61 = scene_buffer[61u];
-	return bitcast<f32>(q61.w);
-}
-
-fn scene_Lens_Numerator_1() -> f32 {
-	let q62 = scene_buffer[62u];
-	return bitcast<f32>(q62.x);
-}
-
-fn scene_Lens_Numerator_2() -> f32 {
-	let q62 = scene_buffer[62u];
-	return bitcast<f32>(q62.y);
-}
-
-fn scene_Lens_Numerator_3() -> f32 {
-	let q62 = scene_buffer[62u];
-	return bitcast<f32>(q62.z);
-}
-
-fn scene_Lens_Reach() -> f32 {
-	let q61 = scene_buffer[61u];
-	return bitcast<f32>(q61.y);
-}
-
-fn scene_Lens_Tangential_X() -> f32 {
+fn scene_Lens_Denominator_2() -> f32 {
 	let q63 = scene_buffer[63u];
 	return bitcast<f32>(q63.z);
 }
 
-fn scene_Lens_Tangential_Y() -> f32 {
+fn scene_Lens_Distorts() -> u32 {
+	let q61 = scene_buffer[61u];
+	return q61.w;
+}
+
+fn scene_Lens_Numerator_0() -> f32 {
+	let q62 = scene_buffer[62u];
+	return bitcast<f32>(q62.x);
+}
+
+fn scene_Lens_Numerator_1() -> f32 {
+	let q62 = scene_buffer[62u];
+	return bitcast<f32>(q62.y);
+}
+
+fn scene_Lens_Numerator_2() -> f32 {
+	let q62 = scene_buffer[62u];
+	return bitcast<f32>(q62.z);
+}
+
+fn scene_Lens_Numerator_3() -> f32 {
+	let q62 = scene_buffer[62u];
+	return bitcast<f32>(q62.w);
+}
+
+fn scene_Lens_Reach() -> f32 {
+	let q61 = scene_buffer[61u];
+	return bitcast<f32>(q61.z);
+}
+
+fn scene_Lens_Tangential_X() -> f32 {
 	let q63 = scene_buffer[63u];
 	return bitcast<f32>(q63.w);
 }
 
-fn scene_Lights_BVH() -> u32 {
-	let q40 = scene_buffer[40u];
-	return q40.x;
+fn scene_Lens_Tangential_Y() -> f32 {
+	let q64 = scene_buffer[64u];
+	return bitcast<f32>(q64.x);
 }
 
-fn scene_Lights_BVH_length() -> u32 {
+fn scene_Lights_BVH() -> u32 {
 	let q40 = scene_buffer[40u];
 	return q40.y;
 }
 
-fn scene_Lights_Distant() -> u32 {
-	let q42 = scene_buffer[42u];
-	return q42.x;
-}
-
-fn scene_Lights_List() -> u32 {
-	let q39 = scene_buffer[39u];
-	return q39.z;
-}
-
-fn scene_Lights_List_length() -> u32 {
-	let q39 = scene_buffer[39u];
-	return q39.w;
-}
-
-fn scene_Lights_Profiles() -> u32 {
-	let q41 = scene_buffer[41u];
-	return q41.x;
-}
-
-fn scene_Lights_Profiles_length() -> u32 {
-	let q41 = scene_buffer[41u];
-	return q41.y;
-}
-
-fn scene_Lights_Sky_Background() -> vec3<f32> {
-	let q46 = scene_buffer[46u];
-	return vec3<f32>(bitcast<f32>(q46.x), bitcast<f32>(q46.y), bitcast<f32>(q46.z));
-}
-
-fn scene_Lights_Sky_BackgroundBasis() -> u32 {
-	let q47 = scene_buffer[47u];
-	return q47.y;
-}
-
-fn scene_Lights_Sky_Basis() -> u32 {
-	let q47 = scene_buffer[47u];
-	return q47.x;
-}
-
-fn scene_Lights_Sky_CDFs() -> u32 {
-	let q48 = scene_buffer[48u];
-	return q48.z;
-}
-
-fn scene_Lights_Sky_CDFs_length() -> u32 {
-	let q48 = scene_buffer[48u];
-	return q48.w;
-}
-
-fn scene_Lights_Sky_Columns() -> u32 {
-	let q49 = scene_buffer[49u];
-	return q49.x;
-}
-
-fn scene_Lights_Sky_HasBackground() -> u32 {
-	let q46 = scene_buffer[46u];
-	return q46.w;
-}
-
-fn scene_Lights_Sky_Height() -> u32 {
-	let q48 = scene_buffer[48u];
-	return q48.y;
-}
-
-fn scene_Lights_Sky_PMF() -> f32 {
-	let q49 = scene_buffer[49u];
-	return bitcast<f32>(q49.z);
-}
-
-fn scene_Lights_Sky_Radiance() -> vec3<f32> {
-	let q42 = scene_buffer[42u];
-	return vec3<f32>(bitcast<f32>(q42.y), bitcast<f32>(q42.z), bitcast<f32>(q42.w));
-}
-
-fn scene_Lights_Sky_Rows() -> u32 {
-	let q49 = scene_buffer[49u];
-	return q49.y;
-}
-
-fn scene_Lights_Sky_Texels() -> u32 {
-	let q47 = scene_buffer[47u];
-	return q47.z;
-}
-
-fn scene_Lights_Sky_Texels_length() -> u32 {
-	let q47 = scene_buffer[47u];
-	return q47.w;
-}
-
-fn scene_Lights_Sky_Width() -> u32 {
-	let q48 = scene_buffer[48u];
-	return q48.x;
-}
-
-fn scene_Lights_TriangleCDFs() -> u32 {
+fn scene_Lights_BVH_length() -> u32 {
 	let q40 = scene_buffer[40u];
 	return q40.z;
 }
 
-fn scene_Lights_TriangleCDFs_length() -> u32 {
-	let q40 = scene_buffer[40u];
-	return q40.w;
+fn scene_Lights_Distant() -> u32 {
+	let q42 = scene_buffer[42u];
+	return q42.y;
 }
 
-fn scene_Lights_Warps() -> u32 {
+fn scene_Lights_List() -> u32 {
+	let q39 = scene_buffer[39u];
+	return q39.w;
+}
+
+fn scene_Lights_List_length() -> u32 {
+	let q40 = scene_buffer[40u];
+	return q40.x;
+}
+
+fn scene_Lights_Profiles() -> u32 {
+	let q41 = scene_buffer[41u];
+	return q41.y;
+}
+
+fn scene_Lights_Profiles_length() -> u32 {
 	let q41 = scene_buffer[41u];
 	return q41.z;
 }
 
-fn scene_Lights_Warps_length() -> u32 {
+fn scene_Lights_Sky_Background() -> vec3<f32> {
+	let q46 = scene_buffer[46u];
+	return vec3<f32>(bitcast<f32>(q46.y), bitcast<f32>(q46.z), bitcast<f32>(q46.w));
+}
+
+fn scene_Lights_Sky_BackgroundBasis() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.z;
+}
+
+fn scene_Lights_Sky_Basis() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.y;
+}
+
+fn scene_Lights_Sky_CDFs() -> u32 {
+	let q48 = scene_buffer[48u];
+	return q48.w;
+}
+
+fn scene_Lights_Sky_CDFs_length() -> u32 {
+	let q49 = scene_buffer[49u];
+	return q49.x;
+}
+
+fn scene_Lights_Sky_Columns() -> u32 {
+	let q49 = scene_buffer[49u];
+	return q49.y;
+}
+
+fn scene_Lights_Sky_HasBackground() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.x;
+}
+
+fn scene_Lights_Sky_Height() -> u32 {
+	let q48 = scene_buffer[48u];
+	return q48.z;
+}
+
+fn scene_Lights_Sky_PMF() -> f32 {
+	let q49 = scene_buffer[49u];
+	return bitcast<f32>(q49.w);
+}
+
+fn scene_Lights_Sky_Radiance() -> vec3<f32> {
+	let q42 = scene_buffer[42u];
+	let q43 = scene_buffer[43u];
+	return vec3<f32>(bitcast<f32>(q42.z), bitcast<f32>(q42.w), bitcast<f32>(q43.x));
+}
+
+fn scene_Lights_Sky_Rows() -> u32 {
+	let q49 = scene_buffer[49u];
+	return q49.z;
+}
+
+fn scene_Lights_Sky_Texels() -> u32 {
+	let q47 = scene_buffer[47u];
+	return q47.w;
+}
+
+fn scene_Lights_Sky_Texels_length() -> u32 {
+	let q48 = scene_buffer[48u];
+	return q48.x;
+}
+
+fn scene_Lights_Sky_Width() -> u32 {
+	let q48 = scene_buffer[48u];
+	return q48.y;
+}
+
+fn scene_Lights_TriangleCDFs() -> u32 {
+	let q40 = scene_buffer[40u];
+	return q40.w;
+}
+
+fn scene_Lights_TriangleCDFs_length() -> u32 {
+	let q41 = scene_buffer[41u];
+	return q41.x;
+}
+
+fn scene_Lights_Warps() -> u32 {
 	let q41 = scene_buffer[41u];
 	return q41.w;
 }
 
-fn scene_Media_Blocks() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.z;
+fn scene_Lights_Warps_length() -> u32 {
+	let q42 = scene_buffer[42u];
+	return q42.x;
 }
 
-fn scene_Media_Blocks_length() -> u32 {
+fn scene_Media_Blocks() -> u32 {
 	let q34 = scene_buffer[34u];
 	return q34.w;
 }
 
-fn scene_Media_Branches() -> u32 {
-	let q33 = scene_buffer[33u];
-	return q33.x;
-}
-
-fn scene_Media_Branches_length() -> u32 {
-	let q33 = scene_buffer[33u];
-	return q33.y;
-}
-
-fn scene_Media_Cells() -> u32 {
-	let q35 = scene_buffer[35u];
-	return q35.z;
-}
-
-fn scene_Media_Cells_length() -> u32 {
-	let q35 = scene_buffer[35u];
-	return q35.w;
-}
-
-fn scene_Media_EmissiveCells() -> u32 {
-	let q36 = scene_buffer[36u];
-	return q36.x;
-}
-
-fn scene_Media_EmissiveCells_length() -> u32 {
-	let q36 = scene_buffer[36u];
-	return q36.y;
-}
-
-fn scene_Media_Knots() -> u32 {
-	let q32 = scene_buffer[32u];
-	return q32.x;
-}
-
-fn scene_Media_Knots_length() -> u32 {
-	let q32 = scene_buffer[32u];
-	return q32.y;
-}
-
-fn scene_Media_List() -> u32 {
-	let q31 = scene_buffer[31u];
-	return q31.x;
-}
-
-fn scene_Media_List_length() -> u32 {
-	let q31 = scene_buffer[31u];
-	return q31.y;
-}
-
-fn scene_Media_Lobes() -> u32 {
-	let q31 = scene_buffer[31u];
-	return q31.z;
-}
-
-fn scene_Media_Lobes_length() -> u32 {
-	let q31 = scene_buffer[31u];
-	return q31.w;
-}
-
-fn scene_Media_Profiles() -> u32 {
-	let q33 = scene_buffer[33u];
-	return q33.z;
-}
-
-fn scene_Media_Profiles_length() -> u32 {
-	let q33 = scene_buffer[33u];
-	return q33.w;
-}
-
-fn scene_Media_Ramps() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.x;
-}
-
-fn scene_Media_Ramps_length() -> u32 {
-	let q34 = scene_buffer[34u];
-	return q34.y;
-}
-
-fn scene_Media_Volumes() -> u32 {
-	let q32 = scene_buffer[32u];
-	return q32.z;
-}
-
-fn scene_Media_Volumes_length() -> u32 {
-	let q32 = scene_buffer[32u];
-	return q32.w;
-}
-
-fn scene_Media_Voxels() -> u32 {
+fn scene_Media_Blocks_length() -> u32 {
 	let q35 = scene_buffer[35u];
 	return q35.x;
 }
 
-fn scene_Media_Voxels_length() -> u32 {
+fn scene_Media_Branches() -> u32 {
+	let q33 = scene_buffer[33u];
+	return q33.y;
+}
+
+fn scene_Media_Branches_length() -> u32 {
+	let q33 = scene_buffer[33u];
+	return q33.z;
+}
+
+fn scene_Media_Cells() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.w;
+}
+
+fn scene_Media_Cells_length() -> u32 {
+	let q36 = scene_buffer[36u];
+	return q36.x;
+}
+
+fn scene_Media_EmissiveCells() -> u32 {
+	let q36 = scene_buffer[36u];
+	return q36.y;
+}
+
+fn scene_Media_EmissiveCells_length() -> u32 {
+	let q36 = scene_buffer[36u];
+	return q36.z;
+}
+
+fn scene_Media_Knots() -> u32 {
+	let q32 = scene_buffer[32u];
+	return q32.y;
+}
+
+fn scene_Media_Knots_length() -> u32 {
+	let q32 = scene_buffer[32u];
+	return q32.z;
+}
+
+fn scene_Media_List() -> u32 {
+	let q31 = scene_buffer[31u];
+	return q31.y;
+}
+
+fn scene_Media_List_length() -> u32 {
+	let q31 = scene_buffer[31u];
+	return q31.z;
+}
+
+fn scene_Media_Lobes() -> u32 {
+	let q31 = scene_buffer[31u];
+	return q31.w;
+}
+
+fn scene_Media_Lobes_length() -> u32 {
+	let q32 = scene_buffer[32u];
+	return q32.x;
+}
+
+fn scene_Media_Profiles() -> u32 {
+	let q33 = scene_buffer[33u];
+	return q33.w;
+}
+
+fn scene_Media_Profiles_length() -> u32 {
+	let q34 = scene_buffer[34u];
+	return q34.x;
+}
+
+fn scene_Media_Ramps() -> u32 {
+	let q34 = scene_buffer[34u];
+	return q34.y;
+}
+
+fn scene_Media_Ramps_length() -> u32 {
+	let q34 = scene_buffer[34u];
+	return q34.z;
+}
+
+fn scene_Media_Volumes() -> u32 {
+	let q32 = scene_buffer[32u];
+	return q32.w;
+}
+
+fn scene_Media_Volumes_length() -> u32 {
+	let q33 = scene_buffer[33u];
+	return q33.x;
+}
+
+fn scene_Media_Voxels() -> u32 {
 	let q35 = scene_buffer[35u];
 	return q35.y;
 }
 
-fn scene_Preview_Blurred() -> u32 {
-	let q85 = scene_buffer[85u];
-	return q85.y;
+fn scene_Media_Voxels_length() -> u32 {
+	let q35 = scene_buffer[35u];
+	return q35.z;
 }
 
-fn scene_Preview_Blurred_length() -> u32 {
+fn scene_Preview_Blurred() -> u32 {
 	let q85 = scene_buffer[85u];
 	return q85.z;
 }
 
+fn scene_Preview_Blurred_length() -> u32 {
+	let q85 = scene_buffer[85u];
+	return q85.w;
+}
+
 fn scene_Preview_Centred() -> u32 {
-	let q83 = scene_buffer[83u];
-	return q83.w;
+	let q84 = scene_buffer[84u];
+	return q84.x;
 }
 
 fn scene_Preview_Cosines() -> u32 {
-	let q84 = scene_buffer[84u];
-	return q84.w;
-}
-
-fn scene_Preview_Cosines_length() -> u32 {
 	let q85 = scene_buffer[85u];
 	return q85.x;
 }
 
+fn scene_Preview_Cosines_length() -> u32 {
+	let q85 = scene_buffer[85u];
+	return q85.y;
+}
+
 fn scene_Preview_MeanSky() -> vec3<f32> {
 	let q84 = scene_buffer[84u];
-	return vec3<f32>(bitcast<f32>(q84.x), bitcast<f32>(q84.y), bitcast<f32>(q84.z));
+	return vec3<f32>(bitcast<f32>(q84.y), bitcast<f32>(q84.z), bitcast<f32>(q84.w));
 }
 
 fn scene_Preview_Octaves() -> u32 {
 	let q83 = scene_buffer[83u];
-	return q83.z;
+	return q83.w;
 }
 
 fn scene_Preview_Steps() -> u32 {
 	let q83 = scene_buffer[83u];
-	return q83.y;
+	return q83.z;
 }
 
 fn scene_Preview_View() -> u32 {
 	let q83 = scene_buffer[83u];
-	return q83.x;
+	return q83.y;
 }
 
 fn scene_Rates_Classes() -> u32 {
 	let q96 = scene_buffer[96u];
-	return q96.x;
+	return q96.y;
 }
 
 fn scene_Rates_Classes_length() -> u32 {
 	let q96 = scene_buffer[96u];
-	return q96.y;
+	return q96.z;
 }
 
 fn scene_Rates_Sun_Cells() -> u32 {
 	let q99 = scene_buffer[99u];
-	return q99.z;
+	return q99.w;
 }
 
 fn scene_Rates_Sun_CellsPerMetre() -> f32 {
 	let q98 = scene_buffer[98u];
-	return bitcast<f32>(q98.y);
+	return bitcast<f32>(q98.z);
 }
 
 fn scene_Rates_Sun_Cells_length() -> u32 {
-	let q99 = scene_buffer[99u];
-	return q99.w;
+	let q100 = scene_buffer[100u];
+	return q100.x;
 }
 
 fn scene_Rates_Sun_Cosines() -> u32 {
 	let q100 = scene_buffer[100u];
-	return q100.z;
+	return q100.w;
 }
 
 fn scene_Rates_Sun_Cosines_length() -> u32 {
-	let q100 = scene_buffer[100u];
-	return q100.w;
+	let q101 = scene_buffer[101u];
+	return q101.x;
 }
 
 fn scene_Rates_Sun_High() -> vec3<f32> {
 	let q97 = scene_buffer[97u];
 	let q98 = scene_buffer[98u];
-	return vec3<f32>(bitcast<f32>(q97.z), bitcast<f32>(q97.w), bitcast<f32>(q98.x));
+	return vec3<f32>(bitcast<f32>(q97.w), bitcast<f32>(q98.x), bitcast<f32>(q98.y));
 }
 
 fn scene_Rates_Sun_Light() -> u32 {
 	let q96 = scene_buffer[96u];
-	return q96.z;
+	return q96.w;
 }
 
 fn scene_Rates_Sun_Low() -> vec3<f32> {
-	let q96 = scene_buffer[96u];
 	let q97 = scene_buffer[97u];
-	return vec3<f32>(bitcast<f32>(q96.w), bitcast<f32>(q97.x), bitcast<f32>(q97.y));
+	return vec3<f32>(bitcast<f32>(q97.x), bitcast<f32>(q97.y), bitcast<f32>(q97.z));
 }
 
 fn scene_Rates_Sun_TapsPerMetre() -> f32 {
 	let q98 = scene_buffer[98u];
-	return bitcast<f32>(q98.z);
+	return bitcast<f32>(q98.w);
 }
 
 fn scene_Rates_Sun_Toward() -> u32 {
 	let q100 = scene_buffer[100u];
-	return q100.x;
+	return q100.y;
 }
 
 fn scene_Rates_Sun_Toward_length() -> u32 {
 	let q100 = scene_buffer[100u];
-	return q100.y;
+	return q100.z;
 }
 
 fn scene_Refractors_Bodies() -> u32 {
 	let q37 = scene_buffer[37u];
-	return q37.x;
+	return q37.y;
 }
 
 fn scene_Refractors_Bodies_length() -> u32 {
 	let q37 = scene_buffer[37u];
-	return q37.y;
+	return q37.z;
 }
 
 fn scene_Refractors_Facets() -> u32 {
 	let q39 = scene_buffer[39u];
-	return q39.x;
+	return q39.y;
 }
 
 fn scene_Refractors_Facets_length() -> u32 {
 	let q39 = scene_buffer[39u];
-	return q39.y;
+	return q39.z;
 }
 
 fn scene_Refractors_Nodes() -> u32 {
 	let q38 = scene_buffer[38u];
-	return q38.z;
+	return q38.w;
 }
 
 fn scene_Refractors_Nodes_length() -> u32 {
-	let q38 = scene_buffer[38u];
-	return q38.w;
+	let q39 = scene_buffer[39u];
+	return q39.x;
 }
 
 fn scene_Refractors_Placements() -> u32 {
 	let q38 = scene_buffer[38u];
-	return q38.x;
+	return q38.y;
 }
 
 fn scene_Refractors_Placements_length() -> u32 {
 	let q38 = scene_buffer[38u];
-	return q38.y;
+	return q38.z;
 }
 
 fn scene_Refractors_Tanks() -> u32 {
 	let q37 = scene_buffer[37u];
-	return q37.z;
+	return q37.w;
 }
 
 fn scene_Refractors_Tanks_length() -> u32 {
-	let q37 = scene_buffer[37u];
-	return q37.w;
+	let q38 = scene_buffer[38u];
+	return q38.x;
 }
 
 fn scene_Refractors_Trees() -> u32 {
 	let q36 = scene_buffer[36u];
-	return q36.z;
+	return q36.w;
 }
 
 fn scene_Refractors_Trees_length() -> u32 {
-	let q36 = scene_buffer[36u];
-	return q36.w;
+	let q37 = scene_buffer[37u];
+	return q37.x;
 }
 
 fn scene_Shading_Albedo() -> u32 {
 	let q29 = scene_buffer[29u];
-	return q29.x;
+	return q29.y;
 }
 
 fn scene_Shading_Albedo_length() -> u32 {
 	let q29 = scene_buffer[29u];
-	return q29.y;
+	return q29.z;
 }
 
 fn scene_Shading_Bumps() -> u32 {
 	let q28 = scene_buffer[28u];
-	return q28.x;
+	return q28.y;
 }
 
 fn scene_Shading_Bumps_length() -> u32 {
 	let q28 = scene_buffer[28u];
-	return q28.y;
+	return q28.z;
 }
 
 fn scene_Shading_Facets() -> u32 {
 	let q29 = scene_buffer[29u];
-	return q29.z;
-}
-
-fn scene_Shading_Facets_length() -> u32 {
-	let q29 = scene_buffer[29u];
 	return q29.w;
 }
 
-fn scene_Shading_Frames() -> u32 {
-	let q28 = scene_buffer[28u];
-	return q28.z;
-}
-
-fn scene_Shading_Frames_length() -> u32 {
-	let q28 = scene_buffer[28u];
-	return q28.w;
-}
-
-fn scene_Shading_Linear() -> u32 {
+fn scene_Shading_Facets_length() -> u32 {
 	let q30 = scene_buffer[30u];
 	return q30.x;
 }
 
-fn scene_Shading_Linear_length() -> u32 {
+fn scene_Shading_Frames() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.w;
+}
+
+fn scene_Shading_Frames_length() -> u32 {
+	let q29 = scene_buffer[29u];
+	return q29.x;
+}
+
+fn scene_Shading_Linear() -> u32 {
 	let q30 = scene_buffer[30u];
 	return q30.y;
 }
 
-fn scene_Shading_Masks() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.z;
-}
-
-fn scene_Shading_Masks_length() -> u32 {
-	let q27 = scene_buffer[27u];
-	return q27.w;
-}
-
-fn scene_Shading_Materials() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.z;
-}
-
-fn scene_Shading_Materials_length() -> u32 {
-	let q26 = scene_buffer[26u];
-	return q26.w;
-}
-
-fn scene_Shading_Texels() -> u32 {
+fn scene_Shading_Linear_length() -> u32 {
 	let q30 = scene_buffer[30u];
 	return q30.z;
 }
 
-fn scene_Shading_Texels_length() -> u32 {
-	let q30 = scene_buffer[30u];
-	return q30.w;
+fn scene_Shading_Masks() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.w;
 }
 
-fn scene_Shading_Textures() -> u32 {
+fn scene_Shading_Masks_length() -> u32 {
+	let q28 = scene_buffer[28u];
+	return q28.x;
+}
+
+fn scene_Shading_Materials() -> u32 {
+	let q26 = scene_buffer[26u];
+	return q26.w;
+}
+
+fn scene_Shading_Materials_length() -> u32 {
 	let q27 = scene_buffer[27u];
 	return q27.x;
 }
 
-fn scene_Shading_Textures_length() -> u32 {
+fn scene_Shading_Texels() -> u32 {
+	let q30 = scene_buffer[30u];
+	return q30.w;
+}
+
+fn scene_Shading_Texels_length() -> u32 {
+	let q31 = scene_buffer[31u];
+	return q31.x;
+}
+
+fn scene_Shading_Textures() -> u32 {
 	let q27 = scene_buffer[27u];
 	return q27.y;
 }
 
-fn scene_Spectra_Bases() -> u32 {
-	let q50 = scene_buffer[50u];
-	return q50.z;
+fn scene_Shading_Textures_length() -> u32 {
+	let q27 = scene_buffer[27u];
+	return q27.z;
 }
 
-fn scene_Spectra_Bases_length() -> u32 {
+fn scene_Spectra_Bases() -> u32 {
 	let q50 = scene_buffer[50u];
 	return q50.w;
 }
 
-fn scene_Spectra_Bins() -> u32 {
-	let q49 = scene_buffer[49u];
-	return q49.w;
-}
-
-fn scene_Spectra_Jumps() -> u32 {
-	let q54 = scene_buffer[54u];
-	return q54.x;
-}
-
-fn scene_Spectra_Jumps_length() -> u32 {
-	let q54 = scene_buffer[54u];
-	return q54.y;
-}
-
-fn scene_Spectra_Lobes() -> u32 {
-	let q52 = scene_buffer[52u];
-	return q52.z;
-}
-
-fn scene_Spectra_Lobes_length() -> u32 {
-	let q52 = scene_buffer[52u];
-	return q52.w;
-}
-
-fn scene_Spectra_Media() -> u32 {
-	let q51 = scene_buffer[51u];
-	return q51.z;
-}
-
-fn scene_Spectra_Media_length() -> u32 {
-	let q51 = scene_buffer[51u];
-	return q51.w;
-}
-
-fn scene_Spectra_Scatterers() -> u32 {
-	let q52 = scene_buffer[52u];
-	return q52.x;
-}
-
-fn scene_Spectra_Scatterers_length() -> u32 {
-	let q52 = scene_buffer[52u];
-	return q52.y;
-}
-
-fn scene_Spectra_Shifts() -> u32 {
-	let q53 = scene_buffer[53u];
-	return q53.x;
-}
-
-fn scene_Spectra_Shifts_length() -> u32 {
-	let q53 = scene_buffer[53u];
-	return q53.y;
-}
-
-fn scene_Spectra_Sources() -> u32 {
-	let q53 = scene_buffer[53u];
-	return q53.z;
-}
-
-fn scene_Spectra_Sources_length() -> u32 {
-	let q53 = scene_buffer[53u];
-	return q53.w;
-}
-
-fn scene_Spectra_Spans() -> u32 {
-	let q50 = scene_buffer[50u];
-	return q50.x;
-}
-
-fn scene_Spectra_Spans_length() -> u32 {
-	let q50 = scene_buffer[50u];
-	return q50.y;
-}
-
-fn scene_Spectra_Values() -> u32 {
+fn scene_Spectra_Bases_length() -> u32 {
 	let q51 = scene_buffer[51u];
 	return q51.x;
 }
 
-fn scene_Spectra_Values_length() -> u32 {
+fn scene_Spectra_Bins() -> u32 {
+	let q50 = scene_buffer[50u];
+	return q50.x;
+}
+
+fn scene_Spectra_Jumps() -> u32 {
+	let q54 = scene_buffer[54u];
+	return q54.y;
+}
+
+fn scene_Spectra_Jumps_length() -> u32 {
+	let q54 = scene_buffer[54u];
+	return q54.z;
+}
+
+fn scene_Spectra_Lobes() -> u32 {
+	let q52 = scene_buffer[52u];
+	return q52.w;
+}
+
+fn scene_Spectra_Lobes_length() -> u32 {
+	let q53 = scene_buffer[53u];
+	return q53.x;
+}
+
+fn scene_Spectra_Media() -> u32 {
+	let q51 = scene_buffer[51u];
+	return q51.w;
+}
+
+fn scene_Spectra_Media_length() -> u32 {
+	let q52 = scene_buffer[52u];
+	return q52.x;
+}
+
+fn scene_Spectra_Scatterers() -> u32 {
+	let q52 = scene_buffer[52u];
+	return q52.y;
+}
+
+fn scene_Spectra_Scatterers_length() -> u32 {
+	let q52 = scene_buffer[52u];
+	return q52.z;
+}
+
+fn scene_Spectra_Shifts() -> u32 {
+	let q53 = scene_buffer[53u];
+	return q53.y;
+}
+
+fn scene_Spectra_Shifts_length() -> u32 {
+	let q53 = scene_buffer[53u];
+	return q53.z;
+}
+
+fn scene_Spectra_Sources() -> u32 {
+	let q53 = scene_buffer[53u];
+	return q53.w;
+}
+
+fn scene_Spectra_Sources_length() -> u32 {
+	let q54 = scene_buffer[54u];
+	return q54.x;
+}
+
+fn scene_Spectra_Spans() -> u32 {
+	let q50 = scene_buffer[50u];
+	return q50.y;
+}
+
+fn scene_Spectra_Spans_length() -> u32 {
+	let q50 = scene_buffer[50u];
+	return q50.z;
+}
+
+fn scene_Spectra_Values() -> u32 {
 	let q51 = scene_buffer[51u];
 	return q51.y;
 }
 
+fn scene_Spectra_Values_length() -> u32 {
+	let q51 = scene_buffer[51u];
+	return q51.z;
+}
+
+fn scene_Splitting_Factor() -> f32 {
+	let q101 = scene_buffer[101u];
+	return bitcast<f32>(q101.w);
+}
+
+fn scene_Splitting_Floor() -> f32 {
+	let q101 = scene_buffer[101u];
+	return bitcast<f32>(q101.z);
+}
+
+fn scene_Splitting_Mean() -> f32 {
+	let q101 = scene_buffer[101u];
+	return bitcast<f32>(q101.y);
+}
+
 fn scene_SunGrid_CellsPerMetre() -> f32 {
 	let q98 = scene_buffer[98u];
-	return bitcast<f32>(q98.y);
+	return bitcast<f32>(q98.z);
 }
 
 fn scene_SunGrid_High_X() -> f32 {
 	let q97 = scene_buffer[97u];
-	return bitcast<f32>(q97.z);
-}
-
-fn scene_SunGrid_High_Y() -> f32 {
-	let q97 = scene_buffer[97u];
 	return bitcast<f32>(q97.w);
 }
 
-fn scene_SunGrid_High_Z() -> f32 {
+fn scene_SunGrid_High_Y() -> f32 {
 	let q98 = scene_buffer[98u];
 	return bitcast<f32>(q98.x);
 }
 
+fn scene_SunGrid_High_Z() -> f32 {
+	let q98 = scene_buffer[98u];
+	return bitcast<f32>(q98.y);
+}
+
 fn scene_SunGrid_Low() -> vec3<f32> {
-	let q96 = scene_buffer[96u];
 	let q97 = scene_buffer[97u];
-	return vec3<f32>(bitcast<f32>(q96.w), bitcast<f32>(q97.x), bitcast<f32>(q97.y));
+	return vec3<f32>(bitcast<f32>(q97.x), bitcast<f32>(q97.y), bitcast<f32>(q97.z));
 }
 
 fn scene_SunGrid_Low_X() -> f32 {
-	let q96 = scene_buffer[96u];
-	return bitcast<f32>(q96.w);
-}
-
-fn scene_SunGrid_Low_Y() -> f32 {
 	let q97 = scene_buffer[97u];
 	return bitcast<f32>(q97.x);
 }
 
-fn scene_SunGrid_Low_Z() -> f32 {
+fn scene_SunGrid_Low_Y() -> f32 {
 	let q97 = scene_buffer[97u];
 	return bitcast<f32>(q97.y);
 }
 
-fn scene_SunGrid_X() -> u32 {
-	let q98 = scene_buffer[98u];
-	return q98.w;
+fn scene_SunGrid_Low_Z() -> f32 {
+	let q97 = scene_buffer[97u];
+	return bitcast<f32>(q97.z);
 }
 
-fn scene_SunGrid_Y() -> u32 {
+fn scene_SunGrid_X() -> u32 {
 	let q99 = scene_buffer[99u];
 	return q99.x;
 }
 
-fn scene_SunGrid_Z() -> u32 {
+fn scene_SunGrid_Y() -> u32 {
 	let q99 = scene_buffer[99u];
 	return q99.y;
 }
 
-fn scene_Tallies_Absorptions() -> u32 {
-	let q91 = scene_buffer[91u];
-	return q91.x;
+fn scene_SunGrid_Z() -> u32 {
+	let q99 = scene_buffer[99u];
+	return q99.z;
 }
 
-fn scene_Tallies_Absorptions_length() -> u32 {
+fn scene_Tallies_Absorptions() -> u32 {
 	let q91 = scene_buffer[91u];
 	return q91.y;
 }
 
-fn scene_Tallies_Aims() -> u32 {
-	let q88 = scene_buffer[88u];
-	return q88.w;
+fn scene_Tallies_Absorptions_length() -> u32 {
+	let q91 = scene_buffer[91u];
+	return q91.z;
 }
 
-fn scene_Tallies_Aims_length() -> u32 {
+fn scene_Tallies_Aims() -> u32 {
 	let q89 = scene_buffer[89u];
 	return q89.x;
 }
 
-fn scene_Tallies_Band() -> u32 {
-	let q90 = scene_buffer[90u];
-	return q90.w;
-}
-
-fn scene_Tallies_High() -> vec3<f32> {
-	let q87 = scene_buffer[87u];
-	return vec3<f32>(bitcast<f32>(q87.x), bitcast<f32>(q87.y), bitcast<f32>(q87.z));
-}
-
-fn scene_Tallies_List() -> u32 {
-	let q85 = scene_buffer[85u];
-	return q85.w;
-}
-
-fn scene_Tallies_List_length() -> u32 {
-	let q86 = scene_buffer[86u];
-	return q86.x;
-}
-
-fn scene_Tallies_Low() -> vec3<f32> {
-	let q86 = scene_buffer[86u];
-	return vec3<f32>(bitcast<f32>(q86.y), bitcast<f32>(q86.z), bitcast<f32>(q86.w));
-}
-
-fn scene_Tallies_Media() -> u32 {
+fn scene_Tallies_Aims_length() -> u32 {
 	let q89 = scene_buffer[89u];
 	return q89.y;
 }
 
-fn scene_Tallies_Media_length() -> u32 {
+fn scene_Tallies_Band() -> u32 {
+	let q91 = scene_buffer[91u];
+	return q91.x;
+}
+
+fn scene_Tallies_High() -> vec3<f32> {
+	let q87 = scene_buffer[87u];
+	return vec3<f32>(bitcast<f32>(q87.y), bitcast<f32>(q87.z), bitcast<f32>(q87.w));
+}
+
+fn scene_Tallies_List() -> u32 {
+	let q86 = scene_buffer[86u];
+	return q86.x;
+}
+
+fn scene_Tallies_List_length() -> u32 {
+	let q86 = scene_buffer[86u];
+	return q86.y;
+}
+
+fn scene_Tallies_Low() -> vec3<f32> {
+	let q86 = scene_buffer[86u];
+	let q87 = scene_buffer[87u];
+	return vec3<f32>(bitcast<f32>(q86.z), bitcast<f32>(q86.w), bitcast<f32>(q87.x));
+}
+
+fn scene_Tallies_Media() -> u32 {
 	let q89 = scene_buffer[89u];
 	return q89.z;
 }
 
-fn scene_Tallies_Objects() -> u32 {
+fn scene_Tallies_Media_length() -> u32 {
 	let q89 = scene_buffer[89u];
 	return q89.w;
 }
 
-fn scene_Tallies_Objects_length() -> u32 {
+fn scene_Tallies_Objects() -> u32 {
 	let q90 = scene_buffer[90u];
 	return q90.x;
 }
 
-fn scene_Tallies_Rooms() -> u32 {
+fn scene_Tallies_Objects_length() -> u32 {
 	let q90 = scene_buffer[90u];
 	return q90.y;
 }
 
-fn scene_Tallies_Rooms_length() -> u32 {
+fn scene_Tallies_Rooms() -> u32 {
 	let q90 = scene_buffer[90u];
 	return q90.z;
 }
 
-fn scene_Tallies_SourceCDFs() -> u32 {
-	let q88 = scene_buffer[88u];
-	return q88.y;
+fn scene_Tallies_Rooms_length() -> u32 {
+	let q90 = scene_buffer[90u];
+	return q90.w;
 }
 
-fn scene_Tallies_SourceCDFs_length() -> u32 {
+fn scene_Tallies_SourceCDFs() -> u32 {
 	let q88 = scene_buffer[88u];
 	return q88.z;
 }
 
+fn scene_Tallies_SourceCDFs_length() -> u32 {
+	let q88 = scene_buffer[88u];
+	return q88.w;
+}
+
 fn scene_Tallies_Sources() -> u32 {
-	let q87 = scene_buffer[87u];
-	return q87.w;
+	let q88 = scene_buffer[88u];
+	return q88.x;
 }
 
 fn scene_Tallies_Sources_length() -> u32 {
 	let q88 = scene_buffer[88u];
-	return q88.x;
+	return q88.y;
 }
 
 fn schedule_Assign(item: u32) {
@@ -32953,6 +33102,9 @@ fn schedule_copyPath(from_: ptr<function, integrator_Path>) {
 	if feature_Rates {
 		slot_Path_Rates_store((*from_).Rates);
 	}
+	if feature_Splitting {
+		slot_Path_Split_store((*from_).Split);
+	}
 	if feature_LightPaths {
 		slot_Path_Caustic_store((*from_).Caustic);
 	}
@@ -32992,6 +33144,9 @@ fn schedule_copyPath_2(from_: ptr<function, integrator_Path>) {
 	}
 	if feature_Rates {
 		slot_Path_Rates_store_2((*from_).Rates);
+	}
+	if feature_Splitting {
+		slot_Path_Split_store_2((*from_).Split);
 	}
 	if feature_LightPaths {
 		slot_Path_Caustic_store_2((*from_).Caustic);
@@ -33033,6 +33188,9 @@ fn schedule_copyPath_3(to: ptr<function, integrator_Path>) {
 	if feature_Rates {
 		(*to).Rates = slot_Path_Rates();
 	}
+	if feature_Splitting {
+		(*to).Split = slot_Path_Split();
+	}
 	if feature_LightPaths {
 		(*to).Caustic = slot_Path_Caustic();
 	}
@@ -33072,6 +33230,9 @@ fn schedule_copyPath_4() {
 	}
 	if feature_Rates {
 		slot_Path_Rates_store_2(slot_Path_Rates_2());
+	}
+	if feature_Splitting {
+		slot_Path_Split_store_2(slot_Path_Split_2());
 	}
 	if feature_LightPaths {
 		slot_Path_Caustic_store_2(slot_Path_Caustic_2());
@@ -33113,6 +33274,9 @@ fn schedule_copyPath_5() {
 	if feature_Rates {
 		slot_Path_Rates_store(slot_Path_Rates());
 	}
+	if feature_Splitting {
+		slot_Path_Split_store(slot_Path_Split());
+	}
 	if feature_LightPaths {
 		slot_Path_Caustic_store(slot_Path_Caustic());
 	}
@@ -33140,7 +33304,7 @@ fn schedule_copyPath_5() {
 }
 
 fn schedule_finish(p: ptr<function, integrator_Path>, counters: ptr<function, table_Counters>) -> u32 {
-	if feature_Guiding && (*p).Guiding.IsBranch {
+	if integrator_IsOffshoot(p) {
 		let harvest = integrator_EndBranch(p);
 		schedule_copyPath_3(p);
 		return integrator_Rejoin(p, harvest);
@@ -33149,11 +33313,7 @@ fn schedule_finish(p: ptr<function, integrator_Path>, counters: ptr<function, ta
 }
 
 fn schedule_finish_2(counters: ptr<function, table_Counters>) -> u32 {
-	var logical_and = false;
-	if feature_Guiding {
-		logical_and = slot_Path_Guiding_IsBranch();
-	}
-	if logical_and {
+	if integrator_IsOffshoot_2() {
 		let harvest = integrator_EndBranch_2();
 		schedule_copyPath_5();
 		return integrator_Rejoin_2(harvest);
@@ -33316,6 +33476,15 @@ fn schedule_scatter(p: ptr<function, integrator_Path>) -> u32 {
 	if logical_and {
 		schedule_copyPath_2(p);
 		integrator_BeginBranch(p);
+	} else {
+		var logical_and_2 = false;
+		if feature_Splitting {
+			logical_and_2 = integrator_Split(p);
+		}
+		if logical_and_2 {
+			schedule_copyPath_2(p);
+			integrator_BeginCopy(p);
+		}
 	}
 	return integrator_Scatter(p);
 }
@@ -33328,6 +33497,15 @@ fn schedule_scatter_2() -> u32 {
 	if logical_and {
 		schedule_copyPath_4();
 		integrator_BeginBranch_2();
+	} else {
+		var logical_and_2 = false;
+		if feature_Splitting {
+			logical_and_2 = integrator_Split_2();
+		}
+		if logical_and_2 {
+			schedule_copyPath_4();
+			integrator_BeginCopy_2();
+		}
 	}
 	return integrator_Scatter_2();
 }
@@ -34876,38 +35054,38 @@ fn slot_Flight_Tau_store(value: f32) {
 
 fn slot_Folds_Count() -> f32 {
 	let q74 = dispatch.quads[slot_quad(74u)];
-	return bitcast<f32>(q74.x);
+	return bitcast<f32>(q74.w);
 }
 
 fn slot_Folds_Count_store(value: f32) {
-	dispatch.quads[slot_quad(74u)].x = bitcast<u32>(value);
+	dispatch.quads[slot_quad(74u)].w = bitcast<u32>(value);
 }
 
 fn slot_Folds_Kept() -> f32 {
-	let q74 = dispatch.quads[slot_quad(74u)];
-	return bitcast<f32>(q74.z);
+	let q75 = dispatch.quads[slot_quad(75u)];
+	return bitcast<f32>(q75.y);
 }
 
 fn slot_Folds_Kept_store(value: f32) {
-	dispatch.quads[slot_quad(74u)].z = bitcast<u32>(value);
+	dispatch.quads[slot_quad(75u)].y = bitcast<u32>(value);
 }
 
 fn slot_Folds_Left() -> u32 {
-	let q73 = dispatch.quads[slot_quad(73u)];
-	return q73.w;
+	let q74 = dispatch.quads[slot_quad(74u)];
+	return q74.z;
 }
 
 fn slot_Folds_Left_store(value: u32) {
-	dispatch.quads[slot_quad(73u)].w = value;
+	dispatch.quads[slot_quad(74u)].z = value;
 }
 
 fn slot_Folds_Sum() -> f32 {
-	let q74 = dispatch.quads[slot_quad(74u)];
-	return bitcast<f32>(q74.y);
+	let q75 = dispatch.quads[slot_quad(75u)];
+	return bitcast<f32>(q75.x);
 }
 
 fn slot_Folds_Sum_store(value: f32) {
-	dispatch.quads[slot_quad(74u)].y = bitcast<u32>(value);
+	dispatch.quads[slot_quad(75u)].x = bitcast<u32>(value);
 }
 
 fn slot_Hit() -> geometry_Hit {
@@ -35049,221 +35227,219 @@ fn slot_Path() -> integrator_Path {
 	let q66 = dispatch.quads[slot_quad(66u)];
 	let q67 = dispatch.quads[slot_quad(67u)];
 	let q68 = dispatch.quads[slot_quad(68u)];
-	return integrator_Path(integrator_Walk(q0.x, q0.y, q0.z, q0.w, sampler_Sequence(q1.x, q1.y), sampler_Stream(q1.z, q1.w), q2.x, spectrum_Wavelengths(q2.y, q2.z), q2.w, q3.x, q3.y, q3.z, q3.w != 0u, bitcast<f32>(q4.x), vec3<f32>(bitcast<f32>(q4.y), bitcast<f32>(q4.z), bitcast<f32>(q4.w)), bitcast<f32>(q5.x), geometry_Ray(vec3<f32>(bitcast<f32>(q5.y), bitcast<f32>(q5.z), bitcast<f32>(q5.w)), vec3<f32>(bitcast<f32>(q6.x), bitcast<f32>(q6.y), bitcast<f32>(q6.z)), bitcast<f32>(q6.w)), geometry_Hit(bitcast<f32>(q7.x), bitcast<f32>(q7.y), bitcast<f32>(q7.z), q7.w, q8.x), medium_Stack(q8.y, q8.z, q8.w, q9.x), medium_Flight(bitcast<f32>(q9.y), bitcast<f32>(q9.z), vec3<f32>(bitcast<f32>(q9.w), bitcast<f32>(q10.x), bitcast<f32>(q10.y)), vec3<f32>(bitcast<f32>(q10.z), bitcast<f32>(q10.w), bitcast<f32>(q11.x)), vec3<f32>(bitcast<f32>(q11.y), bitcast<f32>(q11.z), bitcast<f32>(q11.w)), bitcast<f32>(q12.x), q12.y, bitcast<f32>(q12.z), bitcast<f32>(q12.w)), q13.x, q13.y != 0u, integrator_vertex(q13.z, q13.w, bitcast<f32>(q14.x), geometry_Point(vec3<f32>(bitcast<f32>(q14.y), bitcast<f32>(q14.z), bitcast<f32>(q14.w)), vec3<f32>(bitcast<f32>(q15.x), bitcast<f32>(q15.y), bitcast<f32>(q15.z)), vec3<f32>(bitcast<f32>(q15.w), bitcast<f32>(q16.x), bitcast<f32>(q16.y)), bitcast<f32>(q16.z), q16.w, q17.x), bsdf_BSDF(vec3<f32>(bitcast<f32>(q17.y), bitcast<f32>(q17.z), bitcast<f32>(q17.w)), q18.x, vec3<f32>(bitcast<f32>(q18.y), bitcast<f32>(q18.z), bitcast<f32>(q18.w)), bitcast<f32>(q19.x), vec3<f32>(bitcast<f32>(q19.y), bitcast<f32>(q19.z), bitcast<f32>(q19.w)), bitcast<f32>(q20.x), vec3<f32>(bitcast<f32>(q20.y), bitcast<f32>(q20.z), bitcast<f32>(q20.w)), bitcast<f32>(q21.x), vec3<f32>(bitcast<f32>(q21.y), bitcast<f32>(q21.z), bitcast<f32>(q21.w)), bitcast<f32>(q22.x), bitcast<f32>(q22.y), bitcast<f32>(q22.z), bitcast<f32>(q22.w), bitcast<f32>(q23.x), bitcast<f32>(q23.y), bitcast<f32>(q23.z), bitcast<f32>(q23.w), bitcast<f32>(q24.x), bitcast<f32>(q24.y), bitcast<f32>(q24.z), vec3<f32>(bitcast<f32>(q24.w), bitcast<f32>(q25.x), bitcast<f32>(q25.y)), bitcast<f32>(q25.z), vec3<f32>(bitcast<f32>(q25.w), bitcast<f32>(q26.x), bitcast<f32>(q26.y)), bitcast<f32>(q26.z), bitcast<f32>(q26.w), vec3<f32>(bitcast<f32>(q27.x), bitcast<f32>(q27.y), bitcast<f32>(q27.z)), bitcast<f32>(q27.w)), medium_Stack(q28.x, q28.y, q28.z, q28.w), q29.x, vec3<f32>(bitcast<f32>(q29.y), bitcast<f32>(q29.z), bitcast<f32>(q29.w)), bitcast<f32>(q30.x), q30.y != 0u, q30.z != 0u, q30.w, light_Sample(vec3<f32>(bitcast<f32>(q31.x), bitcast<f32>(q31.y), bitcast<f32>(q31.z)), q31.w, vec3<f32>(bitcast<f32>(q32.x), bitcast<f32>(q32.y), bitcast<f32>(q32.z)), bitcast<f32>(q32.w), vec3<f32>(bitcast<f32>(q33.x), bitcast<f32>(q33.y), bitcast<f32>(q33.z))), q33.w != 0u), integrator_previous(vec3<f32>(bitcast<f32>(q34.x), bitcast<f32>(q34.y), bitcast<f32>(q34.z)), vec3<f32>(bitcast<f32>(q34.w), bitcast<f32>(q35.x), bitcast<f32>(q35.y)), bitcast<f32>(q35.z), medium_Stack(q35.w, q36.x, q36.y, q36.z), q36.w, geometry_Hit(bitcast<f32>(q37.x), bitcast<f32>(q37.y), bitcast<f32>(q37.z), q37.w, q38.x), q38.y != 0u, q38.z != 0u), integrator_Shadow(geometry_Ray(vec3<f32>(bitcast<f32>(q38.w), bitcast<f32>(q39.x), bitcast<f32>(q39.y)), vec3<f32>(bitcast<f32>(q39.z), bitcast<f32>(q39.w), bitcast<f32>(q40.x)), bitcast<f32>(q40.y)), medium_Stack(q40.z, q40.w, q41.x, q41.y), sampler_Stream(q41.z, q41.w), vec3<f32>(bitcast<f32>(q42.x), bitcast<f32>(q42.y), bitcast<f32>(q42.z)), q42.w, integrator_destination(vec3<f32>(bitcast<f32>(q43.x), bitcast<f32>(q43.y), bitcast<f32>(q43.z)), q43.w != 0u, bitcast<f32>(q44.x), q44.y), q44.z != 0u, q44.w != 0u, integrator_seaLeg(bitcast<f32>(q45.x), bitcast<f32>(q45.y)), q45.z, q45.w, q46.x)), integrator_equiangular(bitcast<f32>(q46.y), bitcast<f32>(q46.z), bitcast<f32>(q46.w), bitcast<f32>(q47.x), q47.y, q47.z), integrator_sunLobe(vec3<f32>(bitcast<f32>(q47.w), bitcast<f32>(q48.x), bitcast<f32>(q48.y)), bitcast<f32>(q48.z), bitcast<f32>(q48.w), bitcast<f32>(q49.x)), integrator_guiding(vec3<f32>(bitcast<f32>(q49.y), bitcast<f32>(q49.z), bitcast<f32>(q49.w)), bitcast<f32>(q50.x), bitcast<f32>(q50.y), q50.z, bitcast<f32>(q50.w), bitcast<f32>(q51.x), bitcast<f32>(q51.y), array<f32, 4>(bitcast<f32>(q51.z), bitcast<f32>(q51.w), bitcast<f32>(q52.x), bitcast<f32>(q52.y)), bitcast<f32>(q52.z), bitcast<f32>(q52.w), q53.x, q53.y != 0u, q53.z != 0u), integrator_rates(bitcast<f32>(q53.w), bitcast<f32>(q54.x), bitcast<f32>(q54.y), bitcast<f32>(q54.z), bitcast<f32>(q54.w)), integrator_caustic(q55.x, q55.y != 0u, q55.z != 0u, vec3<f32>(bitcast<f32>(q55.w), bitcast<f32>(q56.x), bitcast<f32>(q56.y)), bitcast<f32>(q56.z)), integrator_arrival(vec3<f32>(bitcast<f32>(q56.w), bitcast<f32>(q57.x), bitcast<f32>(q57.y)), bitcast<f32>(q57.z), vec3<f32>(bitcast<f32>(q57.w), bitcast<f32>(q58.x), bitcast<f32>(q58.y)), q58.z), integrator_tallyPath(q58.w, q59.x != 0u, q59.y, bitcast<f32>(q59.z), bitcast<f32>(q59.w), vec3<f32>(bitcast<f32>(q60.x), bitcast<f32>(q60.y), bitcast<f32>(q60.z)), bitcast<f32>(q60.w), bitcast<f32>(q61.x)), integrator_clock(vec3<f32>(bitcast<f32>(q61.y), bitcast<f32>(q61.z), bitcast<f32>(q61.w)), bitcast<f32>(q62.x), bitcast<f32>(q62.y), bitcast<f32>(q62.z)), integrator_layers(q62.w, q63.x, vec3<f32>(bitcast<f32>(q63.y), bitcast<f32>(q63.z), bitcast<f32>(q63.w))), integrator_history(q64.x, q64.y), integrator_shifts(spectrum_Wavelengths(q64.z, q64.w), spectrum_Wavelengths(q65.x, q65.y), bitcast<f32>(q65.z)), integrator_glitters(integrator_glitter(vec3<f32>(bitcast<f32>(q65.w), bitcast<f32>(q66.x), bitcast<f32>(q66.y)), bitcast<f32>(q66.z), bitcast<f32>(q66.w)), integrator_glitter(vec3<f32>(bitcast<f32>(q67.x), bitcast<f32>(q67.y), bitcast<f32>(q67.z)), bitcast<f32>(q67.w), bitcast<f32>(q68.x))));
+	return integrator_Path(integrator_Walk(q0.x, q0.y, q0.z, q0.w, sampler_Sequence(q1.x, q1.y), sampler_Stream(q1.z, q1.w), q2.x, spectrum_Wavelengths(q2.y, q2.z), q2.w, q3.x, q3.y, q3.z, q3.w != 0u, bitcast<f32>(q4.x), vec3<f32>(bitcast<f32>(q4.y), bitcast<f32>(q4.z), bitcast<f32>(q4.w)), bitcast<f32>(q5.x), geometry_Ray(vec3<f32>(bitcast<f32>(q5.y), bitcast<f32>(q5.z), bitcast<f32>(q5.w)), vec3<f32>(bitcast<f32>(q6.x), bitcast<f32>(q6.y), bitcast<f32>(q6.z)), bitcast<f32>(q6.w)), geometry_Hit(bitcast<f32>(q7.x), bitcast<f32>(q7.y), bitcast<f32>(q7.z), q7.w, q8.x), medium_Stack(q8.y, q8.z, q8.w, q9.x), medium_Flight(bitcast<f32>(q9.y), bitcast<f32>(q9.z), vec3<f32>(bitcast<f32>(q9.w), bitcast<f32>(q10.x), bitcast<f32>(q10.y)), vec3<f32>(bitcast<f32>(q10.z), bitcast<f32>(q10.w), bitcast<f32>(q11.x)), vec3<f32>(bitcast<f32>(q11.y), bitcast<f32>(q11.z), bitcast<f32>(q11.w)), bitcast<f32>(q12.x), q12.y, bitcast<f32>(q12.z), bitcast<f32>(q12.w)), q13.x, q13.y != 0u, integrator_vertex(q13.z, q13.w, bitcast<f32>(q14.x), geometry_Point(vec3<f32>(bitcast<f32>(q14.y), bitcast<f32>(q14.z), bitcast<f32>(q14.w)), vec3<f32>(bitcast<f32>(q15.x), bitcast<f32>(q15.y), bitcast<f32>(q15.z)), vec3<f32>(bitcast<f32>(q15.w), bitcast<f32>(q16.x), bitcast<f32>(q16.y)), bitcast<f32>(q16.z), q16.w, q17.x), bsdf_BSDF(vec3<f32>(bitcast<f32>(q17.y), bitcast<f32>(q17.z), bitcast<f32>(q17.w)), q18.x, vec3<f32>(bitcast<f32>(q18.y), bitcast<f32>(q18.z), bitcast<f32>(q18.w)), bitcast<f32>(q19.x), vec3<f32>(bitcast<f32>(q19.y), bitcast<f32>(q19.z), bitcast<f32>(q19.w)), bitcast<f32>(q20.x), vec3<f32>(bitcast<f32>(q20.y), bitcast<f32>(q20.z), bitcast<f32>(q20.w)), bitcast<f32>(q21.x), vec3<f32>(bitcast<f32>(q21.y), bitcast<f32>(q21.z), bitcast<f32>(q21.w)), bitcast<f32>(q22.x), bitcast<f32>(q22.y), bitcast<f32>(q22.z), bitcast<f32>(q22.w), bitcast<f32>(q23.x), bitcast<f32>(q23.y), bitcast<f32>(q23.z), bitcast<f32>(q23.w), bitcast<f32>(q24.x), bitcast<f32>(q24.y), bitcast<f32>(q24.z), vec3<f32>(bitcast<f32>(q24.w), bitcast<f32>(q25.x), bitcast<f32>(q25.y)), bitcast<f32>(q25.z), vec3<f32>(bitcast<f32>(q25.w), bitcast<f32>(q26.x), bitcast<f32>(q26.y)), bitcast<f32>(q26.z), bitcast<f32>(q26.w), vec3<f32>(bitcast<f32>(q27.x), bitcast<f32>(q27.y), bitcast<f32>(q27.z)), bitcast<f32>(q27.w)), medium_Stack(q28.x, q28.y, q28.z, q28.w), q29.x, vec3<f32>(bitcast<f32>(q29.y), bitcast<f32>(q29.z), bitcast<f32>(q29.w)), bitcast<f32>(q30.x), q30.y != 0u, q30.z != 0u, q30.w, light_Sample(vec3<f32>(bitcast<f32>(q31.x), bitcast<f32>(q31.y), bitcast<f32>(q31.z)), q31.w, vec3<f32>(bitcast<f32>(q32.x), bitcast<f32>(q32.y), bitcast<f32>(q32.z)), bitcast<f32>(q32.w), vec3<f32>(bitcast<f32>(q33.x), bitcast<f32>(q33.y), bitcast<f32>(q33.z))), q33.w != 0u), integrator_previous(vec3<f32>(bitcast<f32>(q34.x), bitcast<f32>(q34.y), bitcast<f32>(q34.z)), vec3<f32>(bitcast<f32>(q34.w), bitcast<f32>(q35.x), bitcast<f32>(q35.y)), bitcast<f32>(q35.z), medium_Stack(q35.w, q36.x, q36.y, q36.z), q36.w, geometry_Hit(bitcast<f32>(q37.x), bitcast<f32>(q37.y), bitcast<f32>(q37.z), q37.w, q38.x), q38.y != 0u, q38.z != 0u), integrator_Shadow(geometry_Ray(vec3<f32>(bitcast<f32>(q38.w), bitcast<f32>(q39.x), bitcast<f32>(q39.y)), vec3<f32>(bitcast<f32>(q39.z), bitcast<f32>(q39.w), bitcast<f32>(q40.x)), bitcast<f32>(q40.y)), medium_Stack(q40.z, q40.w, q41.x, q41.y), sampler_Stream(q41.z, q41.w), vec3<f32>(bitcast<f32>(q42.x), bitcast<f32>(q42.y), bitcast<f32>(q42.z)), q42.w, integrator_destination(vec3<f32>(bitcast<f32>(q43.x), bitcast<f32>(q43.y), bitcast<f32>(q43.z)), q43.w != 0u, bitcast<f32>(q44.x), q44.y), q44.z != 0u, q44.w != 0u, integrator_seaLeg(bitcast<f32>(q45.x), bitcast<f32>(q45.y)), q45.z, q45.w, q46.x)), integrator_equiangular(bitcast<f32>(q46.y), bitcast<f32>(q46.z), bitcast<f32>(q46.w), bitcast<f32>(q47.x), q47.y, q47.z), integrator_sunLobe(vec3<f32>(bitcast<f32>(q47.w), bitcast<f32>(q48.x), bitcast<f32>(q48.y)), bitcast<f32>(q48.z), bitcast<f32>(q48.w), bitcast<f32>(q49.x)), integrator_guiding(vec3<f32>(bitcast<f32>(q49.y), bitcast<f32>(q49.z), bitcast<f32>(q49.w)), bitcast<f32>(q50.x), bitcast<f32>(q50.y), q50.z, bitcast<f32>(q50.w), bitcast<f32>(q51.x), bitcast<f32>(q51.y), array<f32, 4>(bitcast<f32>(q51.z), bitcast<f32>(q51.w), bitcast<f32>(q52.x), bitcast<f32>(q52.y)), bitcast<f32>(q52.z), bitcast<f32>(q52.w), q53.x, q53.y != 0u, q53.z != 0u), integrator_rates(bitcast<f32>(q53.w), bitcast<f32>(q54.x), bitcast<f32>(q54.y), bitcast<f32>(q54.z), bitcast<f32>(q54.w)), integrator_split(bitcast<f32>(q55.x), q55.y, q55.z != 0u), integrator_caustic(q55.w, q56.x != 0u, q56.y != 0u, vec3<f32>(bitcast<f32>(q56.z), bitcast<f32>(q56.w), bitcast<f32>(q57.x)), bitcast<f32>(q57.y)), integrator_arrival(vec3<f32>(bitcast<f32>(q57.z), bitcast<f32>(q57.w), bitcast<f32>(q58.x)), bitcast<f32>(q58.y), vec3<f32>(bitcast<f32>(q58.z), bitcast<f32>(q58.w), bitcast<f32>(q59.x)), q59.y), integrator_tallyPath(q59.z, q59.w != 0u, q60.x, bitcast<f32>(q60.y), bitcast<f32>(q60.z), vec3<f32>(bitcast<f32>(q60.w), bitcast<f32>(q61.x), bitcast<f32>(q61.y)), bitcast<f32>(q61.z), bitcast<f32>(q61.w)), integrator_clock(vec3<f32>(bitcast<f32>(q62.x), bitcast<f32>(q62.y), bitcast<f32>(q62.z)), bitcast<f32>(q62.w), bitcast<f32>(q63.x), bitcast<f32>(q63.y)), integrator_layers(q63.z, q63.w, vec3<f32>(bitcast<f32>(q64.x), bitcast<f32>(q64.y), bitcast<f32>(q64.z))), integrator_history(q64.w, q65.x), integrator_shifts(spectrum_Wavelengths(q65.y, q65.z), spectrum_Wavelengths(q65.w, q66.x), bitcast<f32>(q66.y)), integrator_glitters(integrator_glitter(vec3<f32>(bitcast<f32>(q66.z), bitcast<f32>(q66.w), bitcast<f32>(q67.x)), bitcast<f32>(q67.y), bitcast<f32>(q67.z)), integrator_glitter(vec3<f32>(bitcast<f32>(q67.w), bitcast<f32>(q68.x), bitcast<f32>(q68.y)), bitcast<f32>(q68.z), bitcast<f32>(q68.w))));
 }
 
 fn slot_Path_Arrival() -> integrator_arrival {
-	let q136 = dispatch.quads[slot_quad(136u)];
 	let q137 = dispatch.quads[slot_quad(137u)];
 	let q138 = dispatch.quads[slot_quad(138u)];
-	return integrator_arrival(vec3<f32>(bitcast<f32>(q136.y), bitcast<f32>(q136.z), bitcast<f32>(q136.w)), bitcast<f32>(q137.x), vec3<f32>(bitcast<f32>(q137.y), bitcast<f32>(q137.z), bitcast<f32>(q137.w)), q138.x);
+	let q139 = dispatch.quads[slot_quad(139u)];
+	return integrator_arrival(vec3<f32>(bitcast<f32>(q137.w), bitcast<f32>(q138.x), bitcast<f32>(q138.y)), bitcast<f32>(q138.z), vec3<f32>(bitcast<f32>(q138.w), bitcast<f32>(q139.x), bitcast<f32>(q139.y)), q139.z);
 }
 
 fn slot_Path_Arrival_2() -> integrator_arrival {
-	let q56 = dispatch.quads[slot_quad(56u)];
 	let q57 = dispatch.quads[slot_quad(57u)];
 	let q58 = dispatch.quads[slot_quad(58u)];
-	return integrator_arrival(vec3<f32>(bitcast<f32>(q56.w), bitcast<f32>(q57.x), bitcast<f32>(q57.y)), bitcast<f32>(q57.z), vec3<f32>(bitcast<f32>(q57.w), bitcast<f32>(q58.x), bitcast<f32>(q58.y)), q58.z);
+	let q59 = dispatch.quads[slot_quad(59u)];
+	return integrator_arrival(vec3<f32>(bitcast<f32>(q57.z), bitcast<f32>(q57.w), bitcast<f32>(q58.x)), bitcast<f32>(q58.y), vec3<f32>(bitcast<f32>(q58.z), bitcast<f32>(q58.w), bitcast<f32>(q59.x)), q59.y);
 }
 
 fn slot_Path_Arrival_Cosine() -> f32 {
-	let q57 = dispatch.quads[slot_quad(57u)];
-	return bitcast<f32>(q57.z);
+	let q58 = dispatch.quads[slot_quad(58u)];
+	return bitcast<f32>(q58.y);
 }
 
 fn slot_Path_Arrival_Cosine_store(value: f32) {
-	dispatch.quads[slot_quad(57u)].z = bitcast<u32>(value);
+	dispatch.quads[slot_quad(58u)].y = bitcast<u32>(value);
 }
 
 fn slot_Path_Arrival_L() -> vec3<f32> {
-	let q57 = dispatch.quads[slot_quad(57u)];
 	let q58 = dispatch.quads[slot_quad(58u)];
-	return vec3<f32>(bitcast<f32>(q57.w), bitcast<f32>(q58.x), bitcast<f32>(q58.y));
+	let q59 = dispatch.quads[slot_quad(59u)];
+	return vec3<f32>(bitcast<f32>(q58.z), bitcast<f32>(q58.w), bitcast<f32>(q59.x));
 }
 
 fn slot_Path_Arrival_L_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(57u)].w = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(58u)].x = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(58u)].y = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(58u)].z = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(58u)].w = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(59u)].x = bitcast<u32>(value.z);
 }
 
 fn slot_Path_Arrival_Patch() -> u32 {
-	let q58 = dispatch.quads[slot_quad(58u)];
-	return q58.z;
+	let q59 = dispatch.quads[slot_quad(59u)];
+	return q59.y;
 }
 
 fn slot_Path_Arrival_Patch_store(value: u32) {
-	dispatch.quads[slot_quad(58u)].z = value;
+	dispatch.quads[slot_quad(59u)].y = value;
 }
 
 fn slot_Path_Arrival_Wi() -> vec3<f32> {
-	let q56 = dispatch.quads[slot_quad(56u)];
 	let q57 = dispatch.quads[slot_quad(57u)];
-	return vec3<f32>(bitcast<f32>(q56.w), bitcast<f32>(q57.x), bitcast<f32>(q57.y));
+	let q58 = dispatch.quads[slot_quad(58u)];
+	return vec3<f32>(bitcast<f32>(q57.z), bitcast<f32>(q57.w), bitcast<f32>(q58.x));
 }
 
 fn slot_Path_Arrival_Wi_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(56u)].w = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(57u)].x = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(57u)].y = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(57u)].z = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(57u)].w = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(58u)].x = bitcast<u32>(value.z);
 }
 
 fn slot_Path_Arrival_store(value: integrator_arrival) {
-	dispatch.quads[slot_quad(56u)].w = bitcast<u32>(value.Wi.x);
-	dispatch.quads[slot_quad(57u)] = vec4(bitcast<u32>(value.Wi.y), bitcast<u32>(value.Wi.z), bitcast<u32>(value.Cosine), bitcast<u32>(value.L.x));
-	dispatch.quads[slot_quad(58u)].x = bitcast<u32>(value.L.y);
-	dispatch.quads[slot_quad(58u)].y = bitcast<u32>(value.L.z);
-	dispatch.quads[slot_quad(58u)].z = value.Patch;
+	dispatch.quads[slot_quad(57u)].z = bitcast<u32>(value.Wi.x);
+	dispatch.quads[slot_quad(57u)].w = bitcast<u32>(value.Wi.y);
+	dispatch.quads[slot_quad(58u)] = vec4(bitcast<u32>(value.Wi.z), bitcast<u32>(value.Cosine), bitcast<u32>(value.L.x), bitcast<u32>(value.L.y));
+	dispatch.quads[slot_quad(59u)].x = bitcast<u32>(value.L.z);
+	dispatch.quads[slot_quad(59u)].y = value.Patch;
 }
 
 fn slot_Path_Arrival_store_2(value: integrator_arrival) {
-	dispatch.quads[slot_quad(136u)].y = bitcast<u32>(value.Wi.x);
-	dispatch.quads[slot_quad(136u)].z = bitcast<u32>(value.Wi.y);
-	dispatch.quads[slot_quad(136u)].w = bitcast<u32>(value.Wi.z);
-	dispatch.quads[slot_quad(137u)] = vec4(bitcast<u32>(value.Cosine), bitcast<u32>(value.L.x), bitcast<u32>(value.L.y), bitcast<u32>(value.L.z));
-	dispatch.quads[slot_quad(138u)].x = value.Patch;
+	dispatch.quads[slot_quad(137u)].w = bitcast<u32>(value.Wi.x);
+	dispatch.quads[slot_quad(138u)] = vec4(bitcast<u32>(value.Wi.y), bitcast<u32>(value.Wi.z), bitcast<u32>(value.Cosine), bitcast<u32>(value.L.x));
+	dispatch.quads[slot_quad(139u)].x = bitcast<u32>(value.L.y);
+	dispatch.quads[slot_quad(139u)].y = bitcast<u32>(value.L.z);
+	dispatch.quads[slot_quad(139u)].z = value.Patch;
 }
 
 fn slot_Path_Caustic() -> integrator_caustic {
-	let q134 = dispatch.quads[slot_quad(134u)];
-	let q135 = dispatch.quads[slot_quad(135u)];
 	let q136 = dispatch.quads[slot_quad(136u)];
-	return integrator_caustic(q134.z, q134.w != 0u, q135.x != 0u, vec3<f32>(bitcast<f32>(q135.y), bitcast<f32>(q135.z), bitcast<f32>(q135.w)), bitcast<f32>(q136.x));
+	let q137 = dispatch.quads[slot_quad(137u)];
+	return integrator_caustic(q136.x, q136.y != 0u, q136.z != 0u, vec3<f32>(bitcast<f32>(q136.w), bitcast<f32>(q137.x), bitcast<f32>(q137.y)), bitcast<f32>(q137.z));
 }
 
 fn slot_Path_Caustic_2() -> integrator_caustic {
 	let q55 = dispatch.quads[slot_quad(55u)];
 	let q56 = dispatch.quads[slot_quad(56u)];
-	return integrator_caustic(q55.x, q55.y != 0u, q55.z != 0u, vec3<f32>(bitcast<f32>(q55.w), bitcast<f32>(q56.x), bitcast<f32>(q56.y)), bitcast<f32>(q56.z));
+	let q57 = dispatch.quads[slot_quad(57u)];
+	return integrator_caustic(q55.w, q56.x != 0u, q56.y != 0u, vec3<f32>(bitcast<f32>(q56.z), bitcast<f32>(q56.w), bitcast<f32>(q57.x)), bitcast<f32>(q57.y));
 }
 
 fn slot_Path_Caustic_Coverage() -> u32 {
 	let q55 = dispatch.quads[slot_quad(55u)];
-	return q55.x;
+	return q55.w;
 }
 
 fn slot_Path_Caustic_Coverage_store(value: u32) {
-	dispatch.quads[slot_quad(55u)].x = value;
+	dispatch.quads[slot_quad(55u)].w = value;
 }
 
 fn slot_Path_Caustic_Length() -> f32 {
-	let q56 = dispatch.quads[slot_quad(56u)];
-	return bitcast<f32>(q56.z);
+	let q57 = dispatch.quads[slot_quad(57u)];
+	return bitcast<f32>(q57.y);
 }
 
 fn slot_Path_Caustic_Length_store(value: f32) {
-	dispatch.quads[slot_quad(56u)].z = bitcast<u32>(value);
+	dispatch.quads[slot_quad(57u)].y = bitcast<u32>(value);
 }
 
 fn slot_Path_Caustic_Sharp() -> bool {
-	let q55 = dispatch.quads[slot_quad(55u)];
-	return (q55.z != 0u);
+	let q56 = dispatch.quads[slot_quad(56u)];
+	return (q56.y != 0u);
 }
 
 fn slot_Path_Caustic_Sharp_store(value: bool) {
-	dispatch.quads[slot_quad(55u)].z = u32(value);
+	dispatch.quads[slot_quad(56u)].y = u32(value);
 }
 
 fn slot_Path_Caustic_Specular() -> bool {
-	let q55 = dispatch.quads[slot_quad(55u)];
-	return (q55.y != 0u);
+	let q56 = dispatch.quads[slot_quad(56u)];
+	return (q56.x != 0u);
 }
 
 fn slot_Path_Caustic_Specular_store(value: bool) {
-	dispatch.quads[slot_quad(55u)].y = u32(value);
+	dispatch.quads[slot_quad(56u)].x = u32(value);
 }
 
 fn slot_Path_Caustic_X() -> vec3<f32> {
-	let q55 = dispatch.quads[slot_quad(55u)];
 	let q56 = dispatch.quads[slot_quad(56u)];
-	return vec3<f32>(bitcast<f32>(q55.w), bitcast<f32>(q56.x), bitcast<f32>(q56.y));
+	let q57 = dispatch.quads[slot_quad(57u)];
+	return vec3<f32>(bitcast<f32>(q56.z), bitcast<f32>(q56.w), bitcast<f32>(q57.x));
 }
 
 fn slot_Path_Caustic_store(value: integrator_caustic) {
-	dispatch.quads[slot_quad(55u)] = vec4(value.Coverage, u32(value.Specular), u32(value.Sharp), bitcast<u32>(value.X.x));
-	dispatch.quads[slot_quad(56u)].x = bitcast<u32>(value.X.y);
-	dispatch.quads[slot_quad(56u)].y = bitcast<u32>(value.X.z);
-	dispatch.quads[slot_quad(56u)].z = bitcast<u32>(value.Length);
+	dispatch.quads[slot_quad(55u)].w = value.Coverage;
+	dispatch.quads[slot_quad(56u)] = vec4(u32(value.Specular), u32(value.Sharp), bitcast<u32>(value.X.x), bitcast<u32>(value.X.y));
+	dispatch.quads[slot_quad(57u)].x = bitcast<u32>(value.X.z);
+	dispatch.quads[slot_quad(57u)].y = bitcast<u32>(value.Length);
 }
 
 fn slot_Path_Caustic_store_2(value: integrator_caustic) {
-	dispatch.quads[slot_quad(134u)].z = value.Coverage;
-	dispatch.quads[slot_quad(134u)].w = u32(value.Specular);
-	dispatch.quads[slot_quad(135u)] = vec4(u32(value.Sharp), bitcast<u32>(value.X.x), bitcast<u32>(value.X.y), bitcast<u32>(value.X.z));
-	dispatch.quads[slot_quad(136u)].x = bitcast<u32>(value.Length);
+	dispatch.quads[slot_quad(136u)] = vec4(value.Coverage, u32(value.Specular), u32(value.Sharp), bitcast<u32>(value.X.x));
+	dispatch.quads[slot_quad(137u)].x = bitcast<u32>(value.X.y);
+	dispatch.quads[slot_quad(137u)].y = bitcast<u32>(value.X.z);
+	dispatch.quads[slot_quad(137u)].z = bitcast<u32>(value.Length);
 }
 
 fn slot_Path_Clock() -> integrator_clock {
-	let q140 = dispatch.quads[slot_quad(140u)];
-	let q141 = dispatch.quads[slot_quad(141u)];
 	let q142 = dispatch.quads[slot_quad(142u)];
-	return integrator_clock(vec3<f32>(bitcast<f32>(q140.w), bitcast<f32>(q141.x), bitcast<f32>(q141.y)), bitcast<f32>(q141.z), bitcast<f32>(q141.w), bitcast<f32>(q142.x));
+	let q143 = dispatch.quads[slot_quad(143u)];
+	return integrator_clock(vec3<f32>(bitcast<f32>(q142.y), bitcast<f32>(q142.z), bitcast<f32>(q142.w)), bitcast<f32>(q143.x), bitcast<f32>(q143.y), bitcast<f32>(q143.z));
 }
 
 fn slot_Path_Clock_2() -> integrator_clock {
-	let q61 = dispatch.quads[slot_quad(61u)];
 	let q62 = dispatch.quads[slot_quad(62u)];
-	return integrator_clock(vec3<f32>(bitcast<f32>(q61.y), bitcast<f32>(q61.z), bitcast<f32>(q61.w)), bitcast<f32>(q62.x), bitcast<f32>(q62.y), bitcast<f32>(q62.z));
+	let q63 = dispatch.quads[slot_quad(63u)];
+	return integrator_clock(vec3<f32>(bitcast<f32>(q62.x), bitcast<f32>(q62.y), bitcast<f32>(q62.z)), bitcast<f32>(q62.w), bitcast<f32>(q63.x), bitcast<f32>(q63.y));
 }
 
 fn slot_Path_Clock_IOR() -> f32 {
 	let q62 = dispatch.quads[slot_quad(62u)];
-	return bitcast<f32>(q62.x);
+	return bitcast<f32>(q62.w);
 }
 
 fn slot_Path_Clock_IOR_store(value: f32) {
-	dispatch.quads[slot_quad(62u)].x = bitcast<u32>(value);
+	dispatch.quads[slot_quad(62u)].w = bitcast<u32>(value);
 }
 
 fn slot_Path_Clock_Length() -> f32 {
-	let q62 = dispatch.quads[slot_quad(62u)];
-	return bitcast<f32>(q62.y);
+	let q63 = dispatch.quads[slot_quad(63u)];
+	return bitcast<f32>(q63.x);
 }
 
 fn slot_Path_Clock_Length_store(value: f32) {
-	dispatch.quads[slot_quad(62u)].y = bitcast<u32>(value);
+	dispatch.quads[slot_quad(63u)].x = bitcast<u32>(value);
 }
 
 fn slot_Path_Clock_Origin() -> vec3<f32> {
-	let q61 = dispatch.quads[slot_quad(61u)];
-	return vec3<f32>(bitcast<f32>(q61.y), bitcast<f32>(q61.z), bitcast<f32>(q61.w));
+	let q62 = dispatch.quads[slot_quad(62u)];
+	return vec3<f32>(bitcast<f32>(q62.x), bitcast<f32>(q62.y), bitcast<f32>(q62.z));
 }
 
 fn slot_Path_Clock_Origin_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(61u)].y = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(61u)].z = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(61u)].w = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(62u)].x = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(62u)].y = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(62u)].z = bitcast<u32>(value.z);
 }
 
 fn slot_Path_Clock_Total() -> f32 {
-	let q62 = dispatch.quads[slot_quad(62u)];
-	return bitcast<f32>(q62.z);
+	let q63 = dispatch.quads[slot_quad(63u)];
+	return bitcast<f32>(q63.y);
 }
 
 fn slot_Path_Clock_Total_store(value: f32) {
-	dispatch.quads[slot_quad(62u)].z = bitcast<u32>(value);
+	dispatch.quads[slot_quad(63u)].y = bitcast<u32>(value);
 }
 
 fn slot_Path_Clock_store(value: integrator_clock) {
-	dispatch.quads[slot_quad(61u)].y = bitcast<u32>(value.Origin.x);
-	dispatch.quads[slot_quad(61u)].z = bitcast<u32>(value.Origin.y);
-	dispatch.quads[slot_quad(61u)].w = bitcast<u32>(value.Origin.z);
-	dispatch.quads[slot_quad(62u)].x = bitcast<u32>(value.IOR);
-	dispatch.quads[slot_quad(62u)].y = bitcast<u32>(value.Length);
-	dispatch.quads[slot_quad(62u)].z = bitcast<u32>(value.Total);
+	dispatch.quads[slot_quad(62u)] = vec4(bitcast<u32>(value.Origin.x), bitcast<u32>(value.Origin.y), bitcast<u32>(value.Origin.z), bitcast<u32>(value.IOR));
+	dispatch.quads[slot_quad(63u)].x = bitcast<u32>(value.Length);
+	dispatch.quads[slot_quad(63u)].y = bitcast<u32>(value.Total);
 }
 
 fn slot_Path_Clock_store_2(value: integrator_clock) {
-	dispatch.quads[slot_quad(140u)].w = bitcast<u32>(value.Origin.x);
-	dispatch.quads[slot_quad(141u)] = vec4(bitcast<u32>(value.Origin.y), bitcast<u32>(value.Origin.z), bitcast<u32>(value.IOR), bitcast<u32>(value.Length));
-	dispatch.quads[slot_quad(142u)].x = bitcast<u32>(value.Total);
+	dispatch.quads[slot_quad(142u)].y = bitcast<u32>(value.Origin.x);
+	dispatch.quads[slot_quad(142u)].z = bitcast<u32>(value.Origin.y);
+	dispatch.quads[slot_quad(142u)].w = bitcast<u32>(value.Origin.z);
+	dispatch.quads[slot_quad(143u)].x = bitcast<u32>(value.IOR);
+	dispatch.quads[slot_quad(143u)].y = bitcast<u32>(value.Length);
+	dispatch.quads[slot_quad(143u)].z = bitcast<u32>(value.Total);
 }
 
 fn slot_Path_Equiangular() -> integrator_equiangular {
-	let q125 = dispatch.quads[slot_quad(125u)];
 	let q126 = dispatch.quads[slot_quad(126u)];
 	let q127 = dispatch.quads[slot_quad(127u)];
-	return integrator_equiangular(bitcast<f32>(q125.w), bitcast<f32>(q126.x), bitcast<f32>(q126.y), bitcast<f32>(q126.z), q126.w, q127.x);
+	return integrator_equiangular(bitcast<f32>(q126.z), bitcast<f32>(q126.w), bitcast<f32>(q127.x), bitcast<f32>(q127.y), q127.z, q127.w);
 }
 
 fn slot_Path_Equiangular_2() -> integrator_equiangular {
@@ -35336,68 +35512,67 @@ fn slot_Path_Equiangular_store(value: integrator_equiangular) {
 }
 
 fn slot_Path_Equiangular_store_2(value: integrator_equiangular) {
-	dispatch.quads[slot_quad(125u)].w = bitcast<u32>(value.From);
-	dispatch.quads[slot_quad(126u)] = vec4(bitcast<u32>(value.To), bitcast<u32>(value.SigmaT), bitcast<u32>(value.SigmaS), value.Kinds);
-	dispatch.quads[slot_quad(127u)].x = value.Pending;
+	dispatch.quads[slot_quad(126u)].z = bitcast<u32>(value.From);
+	dispatch.quads[slot_quad(126u)].w = bitcast<u32>(value.To);
+	dispatch.quads[slot_quad(127u)] = vec4(bitcast<u32>(value.SigmaT), bitcast<u32>(value.SigmaS), value.Kinds, value.Pending);
 }
 
 fn slot_Path_Glitters() -> integrator_glitters {
-	let q145 = dispatch.quads[slot_quad(145u)];
 	let q146 = dispatch.quads[slot_quad(146u)];
 	let q147 = dispatch.quads[slot_quad(147u)];
-	return integrator_glitters(integrator_glitter(vec3<f32>(bitcast<f32>(q145.y), bitcast<f32>(q145.z), bitcast<f32>(q145.w)), bitcast<f32>(q146.x), bitcast<f32>(q146.y)), integrator_glitter(vec3<f32>(bitcast<f32>(q146.z), bitcast<f32>(q146.w), bitcast<f32>(q147.x)), bitcast<f32>(q147.y), bitcast<f32>(q147.z)));
+	let q148 = dispatch.quads[slot_quad(148u)];
+	let q149 = dispatch.quads[slot_quad(149u)];
+	return integrator_glitters(integrator_glitter(vec3<f32>(bitcast<f32>(q146.w), bitcast<f32>(q147.x), bitcast<f32>(q147.y)), bitcast<f32>(q147.z), bitcast<f32>(q147.w)), integrator_glitter(vec3<f32>(bitcast<f32>(q148.x), bitcast<f32>(q148.y), bitcast<f32>(q148.z)), bitcast<f32>(q148.w), bitcast<f32>(q149.x)));
 }
 
 fn slot_Path_Glitters_2() -> integrator_glitters {
-	let q65 = dispatch.quads[slot_quad(65u)];
 	let q66 = dispatch.quads[slot_quad(66u)];
 	let q67 = dispatch.quads[slot_quad(67u)];
 	let q68 = dispatch.quads[slot_quad(68u)];
-	return integrator_glitters(integrator_glitter(vec3<f32>(bitcast<f32>(q65.w), bitcast<f32>(q66.x), bitcast<f32>(q66.y)), bitcast<f32>(q66.z), bitcast<f32>(q66.w)), integrator_glitter(vec3<f32>(bitcast<f32>(q67.x), bitcast<f32>(q67.y), bitcast<f32>(q67.z)), bitcast<f32>(q67.w), bitcast<f32>(q68.x)));
+	return integrator_glitters(integrator_glitter(vec3<f32>(bitcast<f32>(q66.z), bitcast<f32>(q66.w), bitcast<f32>(q67.x)), bitcast<f32>(q67.y), bitcast<f32>(q67.z)), integrator_glitter(vec3<f32>(bitcast<f32>(q67.w), bitcast<f32>(q68.x), bitcast<f32>(q68.y)), bitcast<f32>(q68.z), bitcast<f32>(q68.w)));
 }
 
 fn slot_Path_Glitters_Before() -> integrator_glitter {
 	let q67 = dispatch.quads[slot_quad(67u)];
 	let q68 = dispatch.quads[slot_quad(68u)];
-	return integrator_glitter(vec3<f32>(bitcast<f32>(q67.x), bitcast<f32>(q67.y), bitcast<f32>(q67.z)), bitcast<f32>(q67.w), bitcast<f32>(q68.x));
+	return integrator_glitter(vec3<f32>(bitcast<f32>(q67.w), bitcast<f32>(q68.x), bitcast<f32>(q68.y)), bitcast<f32>(q68.z), bitcast<f32>(q68.w));
 }
 
 fn slot_Path_Glitters_Last() -> integrator_glitter {
-	let q65 = dispatch.quads[slot_quad(65u)];
 	let q66 = dispatch.quads[slot_quad(66u)];
-	return integrator_glitter(vec3<f32>(bitcast<f32>(q65.w), bitcast<f32>(q66.x), bitcast<f32>(q66.y)), bitcast<f32>(q66.z), bitcast<f32>(q66.w));
+	let q67 = dispatch.quads[slot_quad(67u)];
+	return integrator_glitter(vec3<f32>(bitcast<f32>(q66.z), bitcast<f32>(q66.w), bitcast<f32>(q67.x)), bitcast<f32>(q67.y), bitcast<f32>(q67.z));
 }
 
 fn slot_Path_Glitters_Last_store(value: integrator_glitter) {
-	dispatch.quads[slot_quad(65u)].w = bitcast<u32>(value.Wi.x);
-	dispatch.quads[slot_quad(66u)] = vec4(bitcast<u32>(value.Wi.y), bitcast<u32>(value.Wi.z), bitcast<u32>(value.PDFW), bitcast<u32>(value.Eta));
+	dispatch.quads[slot_quad(66u)].z = bitcast<u32>(value.Wi.x);
+	dispatch.quads[slot_quad(66u)].w = bitcast<u32>(value.Wi.y);
+	dispatch.quads[slot_quad(67u)].x = bitcast<u32>(value.Wi.z);
+	dispatch.quads[slot_quad(67u)].y = bitcast<u32>(value.PDFW);
+	dispatch.quads[slot_quad(67u)].z = bitcast<u32>(value.Eta);
 }
 
 fn slot_Path_Glitters_store(value: integrator_glitters) {
-	dispatch.quads[slot_quad(65u)].w = bitcast<u32>(value.Last.Wi.x);
-	dispatch.quads[slot_quad(66u)] = vec4(bitcast<u32>(value.Last.Wi.y), bitcast<u32>(value.Last.Wi.z), bitcast<u32>(value.Last.PDFW), bitcast<u32>(value.Last.Eta));
-	dispatch.quads[slot_quad(67u)] = vec4(bitcast<u32>(value.Before.Wi.x), bitcast<u32>(value.Before.Wi.y), bitcast<u32>(value.Before.Wi.z), bitcast<u32>(value.Before.PDFW));
-	dispatch.quads[slot_quad(68u)].x = bitcast<u32>(value.Before.Eta);
+	dispatch.quads[slot_quad(66u)].z = bitcast<u32>(value.Last.Wi.x);
+	dispatch.quads[slot_quad(66u)].w = bitcast<u32>(value.Last.Wi.y);
+	dispatch.quads[slot_quad(67u)] = vec4(bitcast<u32>(value.Last.Wi.z), bitcast<u32>(value.Last.PDFW), bitcast<u32>(value.Last.Eta), bitcast<u32>(value.Before.Wi.x));
+	dispatch.quads[slot_quad(68u)] = vec4(bitcast<u32>(value.Before.Wi.y), bitcast<u32>(value.Before.Wi.z), bitcast<u32>(value.Before.PDFW), bitcast<u32>(value.Before.Eta));
 }
 
 fn slot_Path_Glitters_store_2(value: integrator_glitters) {
-	dispatch.quads[slot_quad(145u)].y = bitcast<u32>(value.Last.Wi.x);
-	dispatch.quads[slot_quad(145u)].z = bitcast<u32>(value.Last.Wi.y);
-	dispatch.quads[slot_quad(145u)].w = bitcast<u32>(value.Last.Wi.z);
-	dispatch.quads[slot_quad(146u)] = vec4(bitcast<u32>(value.Last.PDFW), bitcast<u32>(value.Last.Eta), bitcast<u32>(value.Before.Wi.x), bitcast<u32>(value.Before.Wi.y));
-	dispatch.quads[slot_quad(147u)].x = bitcast<u32>(value.Before.Wi.z);
-	dispatch.quads[slot_quad(147u)].y = bitcast<u32>(value.Before.PDFW);
-	dispatch.quads[slot_quad(147u)].z = bitcast<u32>(value.Before.Eta);
+	dispatch.quads[slot_quad(146u)].w = bitcast<u32>(value.Last.Wi.x);
+	dispatch.quads[slot_quad(147u)] = vec4(bitcast<u32>(value.Last.Wi.y), bitcast<u32>(value.Last.Wi.z), bitcast<u32>(value.Last.PDFW), bitcast<u32>(value.Last.Eta));
+	dispatch.quads[slot_quad(148u)] = vec4(bitcast<u32>(value.Before.Wi.x), bitcast<u32>(value.Before.Wi.y), bitcast<u32>(value.Before.Wi.z), bitcast<u32>(value.Before.PDFW));
+	dispatch.quads[slot_quad(149u)].x = bitcast<u32>(value.Before.Eta);
 }
 
 fn slot_Path_Guiding() -> integrator_guiding {
-	let q128 = dispatch.quads[slot_quad(128u)];
 	let q129 = dispatch.quads[slot_quad(129u)];
 	let q130 = dispatch.quads[slot_quad(130u)];
 	let q131 = dispatch.quads[slot_quad(131u)];
 	let q132 = dispatch.quads[slot_quad(132u)];
 	let q133 = dispatch.quads[slot_quad(133u)];
-	return integrator_guiding(vec3<f32>(bitcast<f32>(q128.w), bitcast<f32>(q129.x), bitcast<f32>(q129.y)), bitcast<f32>(q129.z), bitcast<f32>(q129.w), q130.x, bitcast<f32>(q130.y), bitcast<f32>(q130.z), bitcast<f32>(q130.w), array<f32, 4>(bitcast<f32>(q131.x), bitcast<f32>(q131.y), bitcast<f32>(q131.z), bitcast<f32>(q131.w)), bitcast<f32>(q132.x), bitcast<f32>(q132.y), q132.z, q132.w != 0u, q133.x != 0u);
+	return integrator_guiding(vec3<f32>(bitcast<f32>(q129.z), bitcast<f32>(q129.w), bitcast<f32>(q130.x)), bitcast<f32>(q130.y), bitcast<f32>(q130.z), q130.w, bitcast<f32>(q131.x), bitcast<f32>(q131.y), bitcast<f32>(q131.z), array<f32, 4>(bitcast<f32>(q131.w), bitcast<f32>(q132.x), bitcast<f32>(q132.y), bitcast<f32>(q132.z)), bitcast<f32>(q132.w), bitcast<f32>(q133.x), q133.y, q133.z != 0u, q133.w != 0u);
 }
 
 fn slot_Path_Guiding_2() -> integrator_guiding {
@@ -35539,110 +35714,111 @@ fn slot_Path_Guiding_store(value: integrator_guiding) {
 }
 
 fn slot_Path_Guiding_store_2(value: integrator_guiding) {
-	dispatch.quads[slot_quad(128u)].w = bitcast<u32>(value.Share.x);
-	dispatch.quads[slot_quad(129u)] = vec4(bitcast<u32>(value.Share.y), bitcast<u32>(value.Share.z), bitcast<u32>(value.Scale), bitcast<u32>(value.Importance));
-	dispatch.quads[slot_quad(130u)] = vec4(value.Region, bitcast<u32>(value.Exposure), bitcast<u32>(value.SunTau), bitcast<u32>(value.Sun));
-	dispatch.quads[slot_quad(131u)] = vec4(bitcast<u32>(value.Foci[0]), bitcast<u32>(value.Foci[1]), bitcast<u32>(value.Foci[2]), bitcast<u32>(value.Foci[3]));
-	dispatch.quads[slot_quad(132u)] = vec4(bitcast<u32>(value.Lobes), bitcast<u32>(value.Cursor), value.Lobe, u32(value.IsPlanned));
-	dispatch.quads[slot_quad(133u)].x = u32(value.IsBranch);
+	dispatch.quads[slot_quad(129u)].z = bitcast<u32>(value.Share.x);
+	dispatch.quads[slot_quad(129u)].w = bitcast<u32>(value.Share.y);
+	dispatch.quads[slot_quad(130u)] = vec4(bitcast<u32>(value.Share.z), bitcast<u32>(value.Scale), bitcast<u32>(value.Importance), value.Region);
+	dispatch.quads[slot_quad(131u)] = vec4(bitcast<u32>(value.Exposure), bitcast<u32>(value.SunTau), bitcast<u32>(value.Sun), bitcast<u32>(value.Foci[0]));
+	dispatch.quads[slot_quad(132u)] = vec4(bitcast<u32>(value.Foci[1]), bitcast<u32>(value.Foci[2]), bitcast<u32>(value.Foci[3]), bitcast<u32>(value.Lobes));
+	dispatch.quads[slot_quad(133u)] = vec4(bitcast<u32>(value.Cursor), value.Lobe, u32(value.IsPlanned), u32(value.IsBranch));
 }
 
 fn slot_Path_History() -> integrator_history {
-	let q143 = dispatch.quads[slot_quad(143u)];
-	return integrator_history(q143.z, q143.w);
+	let q145 = dispatch.quads[slot_quad(145u)];
+	return integrator_history(q145.x, q145.y);
 }
 
 fn slot_Path_History_2() -> integrator_history {
 	let q64 = dispatch.quads[slot_quad(64u)];
-	return integrator_history(q64.x, q64.y);
+	let q65 = dispatch.quads[slot_quad(65u)];
+	return integrator_history(q64.w, q65.x);
 }
 
 fn slot_Path_History_Found() -> u32 {
-	let q64 = dispatch.quads[slot_quad(64u)];
-	return q64.y;
+	let q65 = dispatch.quads[slot_quad(65u)];
+	return q65.x;
 }
 
 fn slot_Path_History_Found_store(value: u32) {
-	dispatch.quads[slot_quad(64u)].y = value;
+	dispatch.quads[slot_quad(65u)].x = value;
 }
 
 fn slot_Path_History_Path() -> u32 {
 	let q64 = dispatch.quads[slot_quad(64u)];
-	return q64.x;
+	return q64.w;
 }
 
 fn slot_Path_History_Path_store(value: u32) {
-	dispatch.quads[slot_quad(64u)].x = value;
+	dispatch.quads[slot_quad(64u)].w = value;
 }
 
 fn slot_Path_History_store(value: integrator_history) {
-	dispatch.quads[slot_quad(64u)].x = value.Path;
-	dispatch.quads[slot_quad(64u)].y = value.Found;
+	dispatch.quads[slot_quad(64u)].w = value.Path;
+	dispatch.quads[slot_quad(65u)].x = value.Found;
 }
 
 fn slot_Path_History_store_2(value: integrator_history) {
-	dispatch.quads[slot_quad(143u)].z = value.Path;
-	dispatch.quads[slot_quad(143u)].w = value.Found;
+	dispatch.quads[slot_quad(145u)].x = value.Path;
+	dispatch.quads[slot_quad(145u)].y = value.Found;
 }
 
 fn slot_Path_Layers() -> integrator_layers {
-	let q142 = dispatch.quads[slot_quad(142u)];
 	let q143 = dispatch.quads[slot_quad(143u)];
-	return integrator_layers(q142.y, q142.z, vec3<f32>(bitcast<f32>(q142.w), bitcast<f32>(q143.x), bitcast<f32>(q143.y)));
+	let q144 = dispatch.quads[slot_quad(144u)];
+	return integrator_layers(q143.w, q144.x, vec3<f32>(bitcast<f32>(q144.y), bitcast<f32>(q144.z), bitcast<f32>(q144.w)));
 }
 
 fn slot_Path_Layers_2() -> integrator_layers {
-	let q62 = dispatch.quads[slot_quad(62u)];
 	let q63 = dispatch.quads[slot_quad(63u)];
-	return integrator_layers(q62.w, q63.x, vec3<f32>(bitcast<f32>(q63.y), bitcast<f32>(q63.z), bitcast<f32>(q63.w)));
+	let q64 = dispatch.quads[slot_quad(64u)];
+	return integrator_layers(q63.z, q63.w, vec3<f32>(bitcast<f32>(q64.x), bitcast<f32>(q64.y), bitcast<f32>(q64.z)));
 }
 
 fn slot_Path_Layers_Base() -> vec3<f32> {
-	let q63 = dispatch.quads[slot_quad(63u)];
-	return vec3<f32>(bitcast<f32>(q63.y), bitcast<f32>(q63.z), bitcast<f32>(q63.w));
+	let q64 = dispatch.quads[slot_quad(64u)];
+	return vec3<f32>(bitcast<f32>(q64.x), bitcast<f32>(q64.y), bitcast<f32>(q64.z));
 }
 
 fn slot_Path_Layers_Base_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(63u)].y = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(63u)].z = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(63u)].w = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(64u)].x = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(64u)].y = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(64u)].z = bitcast<u32>(value.z);
 }
 
 fn slot_Path_Layers_Light() -> u32 {
 	let q63 = dispatch.quads[slot_quad(63u)];
-	return q63.x;
+	return q63.w;
 }
 
 fn slot_Path_Layers_Light_store(value: u32) {
-	dispatch.quads[slot_quad(63u)].x = value;
+	dispatch.quads[slot_quad(63u)].w = value;
 }
 
 fn slot_Path_Layers_Past() -> u32 {
-	let q62 = dispatch.quads[slot_quad(62u)];
-	return q62.w;
+	let q63 = dispatch.quads[slot_quad(63u)];
+	return q63.z;
 }
 
 fn slot_Path_Layers_Past_store(value: u32) {
-	dispatch.quads[slot_quad(62u)].w = value;
+	dispatch.quads[slot_quad(63u)].z = value;
 }
 
 fn slot_Path_Layers_store(value: integrator_layers) {
-	dispatch.quads[slot_quad(62u)].w = value.Past;
-	dispatch.quads[slot_quad(63u)] = vec4(value.Light, bitcast<u32>(value.Base.x), bitcast<u32>(value.Base.y), bitcast<u32>(value.Base.z));
+	dispatch.quads[slot_quad(63u)].z = value.Past;
+	dispatch.quads[slot_quad(63u)].w = value.Light;
+	dispatch.quads[slot_quad(64u)].x = bitcast<u32>(value.Base.x);
+	dispatch.quads[slot_quad(64u)].y = bitcast<u32>(value.Base.y);
+	dispatch.quads[slot_quad(64u)].z = bitcast<u32>(value.Base.z);
 }
 
 fn slot_Path_Layers_store_2(value: integrator_layers) {
-	dispatch.quads[slot_quad(142u)].y = value.Past;
-	dispatch.quads[slot_quad(142u)].z = value.Light;
-	dispatch.quads[slot_quad(142u)].w = bitcast<u32>(value.Base.x);
-	dispatch.quads[slot_quad(143u)].x = bitcast<u32>(value.Base.y);
-	dispatch.quads[slot_quad(143u)].y = bitcast<u32>(value.Base.z);
+	dispatch.quads[slot_quad(143u)].w = value.Past;
+	dispatch.quads[slot_quad(144u)] = vec4(value.Light, bitcast<u32>(value.Base.x), bitcast<u32>(value.Base.y), bitcast<u32>(value.Base.z));
 }
 
 fn slot_Path_Rates() -> integrator_rates {
-	let q133 = dispatch.quads[slot_quad(133u)];
 	let q134 = dispatch.quads[slot_quad(134u)];
-	return integrator_rates(bitcast<f32>(q133.y), bitcast<f32>(q133.z), bitcast<f32>(q133.w), bitcast<f32>(q134.x), bitcast<f32>(q134.y));
+	let q135 = dispatch.quads[slot_quad(135u)];
+	return integrator_rates(bitcast<f32>(q134.x), bitcast<f32>(q134.y), bitcast<f32>(q134.z), bitcast<f32>(q134.w), bitcast<f32>(q135.x));
 }
 
 fn slot_Path_Rates_2() -> integrator_rates {
@@ -35702,71 +35878,121 @@ fn slot_Path_Rates_store(value: integrator_rates) {
 }
 
 fn slot_Path_Rates_store_2(value: integrator_rates) {
-	dispatch.quads[slot_quad(133u)].y = bitcast<u32>(value.Straight);
-	dispatch.quads[slot_quad(133u)].z = bitcast<u32>(value.Solved);
-	dispatch.quads[slot_quad(133u)].w = bitcast<u32>(value.Unit);
-	dispatch.quads[slot_quad(134u)].x = bitcast<u32>(value.From);
-	dispatch.quads[slot_quad(134u)].y = bitcast<u32>(value.To);
+	dispatch.quads[slot_quad(134u)] = vec4(bitcast<u32>(value.Straight), bitcast<u32>(value.Solved), bitcast<u32>(value.Unit), bitcast<u32>(value.From));
+	dispatch.quads[slot_quad(135u)].x = bitcast<u32>(value.To);
 }
 
 fn slot_Path_Shifts() -> integrator_shifts {
-	let q144 = dispatch.quads[slot_quad(144u)];
 	let q145 = dispatch.quads[slot_quad(145u)];
-	return integrator_shifts(spectrum_Wavelengths(q144.x, q144.y), spectrum_Wavelengths(q144.z, q144.w), bitcast<f32>(q145.x));
+	let q146 = dispatch.quads[slot_quad(146u)];
+	return integrator_shifts(spectrum_Wavelengths(q145.z, q145.w), spectrum_Wavelengths(q146.x, q146.y), bitcast<f32>(q146.z));
 }
 
 fn slot_Path_Shifts_2() -> integrator_shifts {
-	let q64 = dispatch.quads[slot_quad(64u)];
 	let q65 = dispatch.quads[slot_quad(65u)];
-	return integrator_shifts(spectrum_Wavelengths(q64.z, q64.w), spectrum_Wavelengths(q65.x, q65.y), bitcast<f32>(q65.z));
+	let q66 = dispatch.quads[slot_quad(66u)];
+	return integrator_shifts(spectrum_Wavelengths(q65.y, q65.z), spectrum_Wavelengths(q65.w, q66.x), bitcast<f32>(q66.y));
 }
 
 fn slot_Path_Shifts_First() -> spectrum_Wavelengths {
-	let q64 = dispatch.quads[slot_quad(64u)];
-	return spectrum_Wavelengths(q64.z, q64.w);
+	let q65 = dispatch.quads[slot_quad(65u)];
+	return spectrum_Wavelengths(q65.y, q65.z);
 }
 
 fn slot_Path_Shifts_First_store(value: spectrum_Wavelengths) {
-	dispatch.quads[slot_quad(64u)].z = value.Low;
-	dispatch.quads[slot_quad(64u)].w = value.High;
+	dispatch.quads[slot_quad(65u)].y = value.Low;
+	dispatch.quads[slot_quad(65u)].z = value.High;
 }
 
 fn slot_Path_Shifts_Importance() -> f32 {
-	let q65 = dispatch.quads[slot_quad(65u)];
-	return bitcast<f32>(q65.z);
+	let q66 = dispatch.quads[slot_quad(66u)];
+	return bitcast<f32>(q66.y);
 }
 
 fn slot_Path_Shifts_Importance_store(value: f32) {
-	dispatch.quads[slot_quad(65u)].z = bitcast<u32>(value);
+	dispatch.quads[slot_quad(66u)].y = bitcast<u32>(value);
 }
 
 fn slot_Path_Shifts_Sensed() -> spectrum_Wavelengths {
 	let q65 = dispatch.quads[slot_quad(65u)];
-	return spectrum_Wavelengths(q65.x, q65.y);
+	let q66 = dispatch.quads[slot_quad(66u)];
+	return spectrum_Wavelengths(q65.w, q66.x);
 }
 
 fn slot_Path_Shifts_Sensed_store(value: spectrum_Wavelengths) {
-	dispatch.quads[slot_quad(65u)].x = value.Low;
-	dispatch.quads[slot_quad(65u)].y = value.High;
+	dispatch.quads[slot_quad(65u)].w = value.Low;
+	dispatch.quads[slot_quad(66u)].x = value.High;
 }
 
 fn slot_Path_Shifts_store(value: integrator_shifts) {
-	dispatch.quads[slot_quad(64u)].z = value.First.Low;
-	dispatch.quads[slot_quad(64u)].w = value.First.High;
-	dispatch.quads[slot_quad(65u)].x = value.Sensed.Low;
-	dispatch.quads[slot_quad(65u)].y = value.Sensed.High;
-	dispatch.quads[slot_quad(65u)].z = bitcast<u32>(value.Importance);
+	dispatch.quads[slot_quad(65u)].y = value.First.Low;
+	dispatch.quads[slot_quad(65u)].z = value.First.High;
+	dispatch.quads[slot_quad(65u)].w = value.Sensed.Low;
+	dispatch.quads[slot_quad(66u)].x = value.Sensed.High;
+	dispatch.quads[slot_quad(66u)].y = bitcast<u32>(value.Importance);
 }
 
 fn slot_Path_Shifts_store_2(value: integrator_shifts) {
-	dispatch.quads[slot_quad(144u)] = vec4(value.First.Low, value.First.High, value.Sensed.Low, value.Sensed.High);
-	dispatch.quads[slot_quad(145u)].x = bitcast<u32>(value.Importance);
+	dispatch.quads[slot_quad(145u)].z = value.First.Low;
+	dispatch.quads[slot_quad(145u)].w = value.First.High;
+	dispatch.quads[slot_quad(146u)].x = value.Sensed.Low;
+	dispatch.quads[slot_quad(146u)].y = value.Sensed.High;
+	dispatch.quads[slot_quad(146u)].z = bitcast<u32>(value.Importance);
+}
+
+fn slot_Path_Split() -> integrator_split {
+	let q135 = dispatch.quads[slot_quad(135u)];
+	return integrator_split(bitcast<f32>(q135.y), q135.z, q135.w != 0u);
+}
+
+fn slot_Path_Split_2() -> integrator_split {
+	let q55 = dispatch.quads[slot_quad(55u)];
+	return integrator_split(bitcast<f32>(q55.x), q55.y, q55.z != 0u);
+}
+
+fn slot_Path_Split_IsCopy() -> bool {
+	let q55 = dispatch.quads[slot_quad(55u)];
+	return (q55.z != 0u);
+}
+
+fn slot_Path_Split_IsCopy_store(value: bool) {
+	dispatch.quads[slot_quad(55u)].z = u32(value);
+}
+
+fn slot_Path_Split_Left() -> u32 {
+	let q55 = dispatch.quads[slot_quad(55u)];
+	return q55.y;
+}
+
+fn slot_Path_Split_Left_store(value: u32) {
+	dispatch.quads[slot_quad(55u)].y = value;
+}
+
+fn slot_Path_Split_Weight() -> f32 {
+	let q55 = dispatch.quads[slot_quad(55u)];
+	return bitcast<f32>(q55.x);
+}
+
+fn slot_Path_Split_Weight_store(value: f32) {
+	dispatch.quads[slot_quad(55u)].x = bitcast<u32>(value);
+}
+
+fn slot_Path_Split_store(value: integrator_split) {
+	dispatch.quads[slot_quad(55u)].x = bitcast<u32>(value.Weight);
+	dispatch.quads[slot_quad(55u)].y = value.Left;
+	dispatch.quads[slot_quad(55u)].z = u32(value.IsCopy);
+}
+
+fn slot_Path_Split_store_2(value: integrator_split) {
+	dispatch.quads[slot_quad(135u)].y = bitcast<u32>(value.Weight);
+	dispatch.quads[slot_quad(135u)].z = value.Left;
+	dispatch.quads[slot_quad(135u)].w = u32(value.IsCopy);
 }
 
 fn slot_Path_SunLobe() -> integrator_sunLobe {
-	let q127 = dispatch.quads[slot_quad(127u)];
 	let q128 = dispatch.quads[slot_quad(128u)];
-	return integrator_sunLobe(vec3<f32>(bitcast<f32>(q127.y), bitcast<f32>(q127.z), bitcast<f32>(q127.w)), bitcast<f32>(q128.x), bitcast<f32>(q128.y), bitcast<f32>(q128.z));
+	let q129 = dispatch.quads[slot_quad(129u)];
+	return integrator_sunLobe(vec3<f32>(bitcast<f32>(q128.x), bitcast<f32>(q128.y), bitcast<f32>(q128.z)), bitcast<f32>(q128.w), bitcast<f32>(q129.x), bitcast<f32>(q129.y));
 }
 
 fn slot_Path_SunLobe_2() -> integrator_sunLobe {
@@ -35822,114 +36048,108 @@ fn slot_Path_SunLobe_store(value: integrator_sunLobe) {
 }
 
 fn slot_Path_SunLobe_store_2(value: integrator_sunLobe) {
-	dispatch.quads[slot_quad(127u)].y = bitcast<u32>(value.Axis.x);
-	dispatch.quads[slot_quad(127u)].z = bitcast<u32>(value.Axis.y);
-	dispatch.quads[slot_quad(127u)].w = bitcast<u32>(value.Axis.z);
-	dispatch.quads[slot_quad(128u)].x = bitcast<u32>(value.Cone);
-	dispatch.quads[slot_quad(128u)].y = bitcast<u32>(value.Posterior);
-	dispatch.quads[slot_quad(128u)].z = bitcast<u32>(value.Importance);
+	dispatch.quads[slot_quad(128u)] = vec4(bitcast<u32>(value.Axis.x), bitcast<u32>(value.Axis.y), bitcast<u32>(value.Axis.z), bitcast<u32>(value.Cone));
+	dispatch.quads[slot_quad(129u)].x = bitcast<u32>(value.Posterior);
+	dispatch.quads[slot_quad(129u)].y = bitcast<u32>(value.Importance);
 }
 
 fn slot_Path_Tally() -> integrator_tallyPath {
-	let q138 = dispatch.quads[slot_quad(138u)];
 	let q139 = dispatch.quads[slot_quad(139u)];
 	let q140 = dispatch.quads[slot_quad(140u)];
-	return integrator_tallyPath(q138.y, q138.z != 0u, q138.w, bitcast<f32>(q139.x), bitcast<f32>(q139.y), vec3<f32>(bitcast<f32>(q139.z), bitcast<f32>(q139.w), bitcast<f32>(q140.x)), bitcast<f32>(q140.y), bitcast<f32>(q140.z));
+	let q141 = dispatch.quads[slot_quad(141u)];
+	let q142 = dispatch.quads[slot_quad(142u)];
+	return integrator_tallyPath(q139.w, q140.x != 0u, q140.y, bitcast<f32>(q140.z), bitcast<f32>(q140.w), vec3<f32>(bitcast<f32>(q141.x), bitcast<f32>(q141.y), bitcast<f32>(q141.z)), bitcast<f32>(q141.w), bitcast<f32>(q142.x));
 }
 
 fn slot_Path_Tally_2() -> integrator_tallyPath {
-	let q58 = dispatch.quads[slot_quad(58u)];
 	let q59 = dispatch.quads[slot_quad(59u)];
 	let q60 = dispatch.quads[slot_quad(60u)];
 	let q61 = dispatch.quads[slot_quad(61u)];
-	return integrator_tallyPath(q58.w, q59.x != 0u, q59.y, bitcast<f32>(q59.z), bitcast<f32>(q59.w), vec3<f32>(bitcast<f32>(q60.x), bitcast<f32>(q60.y), bitcast<f32>(q60.z)), bitcast<f32>(q60.w), bitcast<f32>(q61.x));
+	return integrator_tallyPath(q59.z, q59.w != 0u, q60.x, bitcast<f32>(q60.y), bitcast<f32>(q60.z), vec3<f32>(bitcast<f32>(q60.w), bitcast<f32>(q61.x), bitcast<f32>(q61.y)), bitcast<f32>(q61.z), bitcast<f32>(q61.w));
 }
 
 fn slot_Path_Tally_Anchor() -> vec3<f32> {
 	let q60 = dispatch.quads[slot_quad(60u)];
-	return vec3<f32>(bitcast<f32>(q60.x), bitcast<f32>(q60.y), bitcast<f32>(q60.z));
+	let q61 = dispatch.quads[slot_quad(61u)];
+	return vec3<f32>(bitcast<f32>(q60.w), bitcast<f32>(q61.x), bitcast<f32>(q61.y));
 }
 
 fn slot_Path_Tally_Anchor_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(60u)].x = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(60u)].y = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(60u)].z = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(60u)].w = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(61u)].x = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(61u)].y = bitcast<u32>(value.z);
 }
 
 fn slot_Path_Tally_Birth() -> f32 {
-	let q59 = dispatch.quads[slot_quad(59u)];
-	return bitcast<f32>(q59.z);
+	let q60 = dispatch.quads[slot_quad(60u)];
+	return bitcast<f32>(q60.y);
 }
 
 fn slot_Path_Tally_Birth_store(value: f32) {
-	dispatch.quads[slot_quad(59u)].z = bitcast<u32>(value);
+	dispatch.quads[slot_quad(60u)].y = bitcast<u32>(value);
 }
 
 fn slot_Path_Tally_Counted() -> bool {
 	let q59 = dispatch.quads[slot_quad(59u)];
-	return (q59.x != 0u);
+	return (q59.w != 0u);
 }
 
 fn slot_Path_Tally_Decay() -> f32 {
 	let q61 = dispatch.quads[slot_quad(61u)];
-	return bitcast<f32>(q61.x);
+	return bitcast<f32>(q61.w);
 }
 
 fn slot_Path_Tally_Decay_store(value: f32) {
-	dispatch.quads[slot_quad(61u)].x = bitcast<u32>(value);
+	dispatch.quads[slot_quad(61u)].w = bitcast<u32>(value);
 }
 
 fn slot_Path_Tally_First() -> u32 {
-	let q58 = dispatch.quads[slot_quad(58u)];
-	return q58.w;
+	let q59 = dispatch.quads[slot_quad(59u)];
+	return q59.z;
 }
 
 fn slot_Path_Tally_Owed() -> u32 {
-	let q59 = dispatch.quads[slot_quad(59u)];
-	return q59.y;
+	let q60 = dispatch.quads[slot_quad(60u)];
+	return q60.x;
 }
 
 fn slot_Path_Tally_Owed_store(value: u32) {
-	dispatch.quads[slot_quad(59u)].y = value;
+	dispatch.quads[slot_quad(60u)].x = value;
 }
 
 fn slot_Path_Tally_Reach() -> f32 {
-	let q60 = dispatch.quads[slot_quad(60u)];
-	return bitcast<f32>(q60.w);
+	let q61 = dispatch.quads[slot_quad(61u)];
+	return bitcast<f32>(q61.z);
 }
 
 fn slot_Path_Tally_Reach_store(value: f32) {
-	dispatch.quads[slot_quad(60u)].w = bitcast<u32>(value);
+	dispatch.quads[slot_quad(61u)].z = bitcast<u32>(value);
 }
 
 fn slot_Path_Tally_Review() -> f32 {
-	let q59 = dispatch.quads[slot_quad(59u)];
-	return bitcast<f32>(q59.w);
+	let q60 = dispatch.quads[slot_quad(60u)];
+	return bitcast<f32>(q60.z);
 }
 
 fn slot_Path_Tally_Review_store(value: f32) {
-	dispatch.quads[slot_quad(59u)].w = bitcast<u32>(value);
+	dispatch.quads[slot_quad(60u)].z = bitcast<u32>(value);
 }
 
 fn slot_Path_Tally_store(value: integrator_tallyPath) {
-	dispatch.quads[slot_quad(58u)].w = value.First;
-	dispatch.quads[slot_quad(59u)] = vec4(u32(value.Counted), value.Owed, bitcast<u32>(value.Birth), bitcast<u32>(value.Review));
-	dispatch.quads[slot_quad(60u)] = vec4(bitcast<u32>(value.Anchor.x), bitcast<u32>(value.Anchor.y), bitcast<u32>(value.Anchor.z), bitcast<u32>(value.Reach));
-	dispatch.quads[slot_quad(61u)].x = bitcast<u32>(value.Decay);
+	dispatch.quads[slot_quad(59u)].z = value.First;
+	dispatch.quads[slot_quad(59u)].w = u32(value.Counted);
+	dispatch.quads[slot_quad(60u)] = vec4(value.Owed, bitcast<u32>(value.Birth), bitcast<u32>(value.Review), bitcast<u32>(value.Anchor.x));
+	dispatch.quads[slot_quad(61u)] = vec4(bitcast<u32>(value.Anchor.y), bitcast<u32>(value.Anchor.z), bitcast<u32>(value.Reach), bitcast<u32>(value.Decay));
 }
 
 fn slot_Path_Tally_store_2(value: integrator_tallyPath) {
-	dispatch.quads[slot_quad(138u)].y = value.First;
-	dispatch.quads[slot_quad(138u)].z = u32(value.Counted);
-	dispatch.quads[slot_quad(138u)].w = value.Owed;
-	dispatch.quads[slot_quad(139u)] = vec4(bitcast<u32>(value.Birth), bitcast<u32>(value.Review), bitcast<u32>(value.Anchor.x), bitcast<u32>(value.Anchor.y));
-	dispatch.quads[slot_quad(140u)].x = bitcast<u32>(value.Anchor.z);
-	dispatch.quads[slot_quad(140u)].y = bitcast<u32>(value.Reach);
-	dispatch.quads[slot_quad(140u)].z = bitcast<u32>(value.Decay);
+	dispatch.quads[slot_quad(139u)].w = value.First;
+	dispatch.quads[slot_quad(140u)] = vec4(u32(value.Counted), value.Owed, bitcast<u32>(value.Birth), bitcast<u32>(value.Review));
+	dispatch.quads[slot_quad(141u)] = vec4(bitcast<u32>(value.Anchor.x), bitcast<u32>(value.Anchor.y), bitcast<u32>(value.Anchor.z), bitcast<u32>(value.Reach));
+	dispatch.quads[slot_quad(142u)].x = bitcast<u32>(value.Decay);
 }
 
 fn slot_Path_Walk() -> integrator_Walk {
-	let q79 = dispatch.quads[slot_quad(79u)];
 	let q80 = dispatch.quads[slot_quad(80u)];
 	let q81 = dispatch.quads[slot_quad(81u)];
 	let q82 = dispatch.quads[slot_quad(82u)];
@@ -35976,7 +36196,8 @@ fn slot_Path_Walk() -> integrator_Walk {
 	let q123 = dispatch.quads[slot_quad(123u)];
 	let q124 = dispatch.quads[slot_quad(124u)];
 	let q125 = dispatch.quads[slot_quad(125u)];
-	return integrator_Walk(q79.z, q79.w, q80.x, q80.y, sampler_Sequence(q80.z, q80.w), sampler_Stream(q81.x, q81.y), q81.z, spectrum_Wavelengths(q81.w, q82.x), q82.y, q82.z, q82.w, q83.x, q83.y != 0u, bitcast<f32>(q83.z), vec3<f32>(bitcast<f32>(q83.w), bitcast<f32>(q84.x), bitcast<f32>(q84.y)), bitcast<f32>(q84.z), geometry_Ray(vec3<f32>(bitcast<f32>(q84.w), bitcast<f32>(q85.x), bitcast<f32>(q85.y)), vec3<f32>(bitcast<f32>(q85.z), bitcast<f32>(q85.w), bitcast<f32>(q86.x)), bitcast<f32>(q86.y)), geometry_Hit(bitcast<f32>(q86.z), bitcast<f32>(q86.w), bitcast<f32>(q87.x), q87.y, q87.z), medium_Stack(q87.w, q88.x, q88.y, q88.z), medium_Flight(bitcast<f32>(q88.w), bitcast<f32>(q89.x), vec3<f32>(bitcast<f32>(q89.y), bitcast<f32>(q89.z), bitcast<f32>(q89.w)), vec3<f32>(bitcast<f32>(q90.x), bitcast<f32>(q90.y), bitcast<f32>(q90.z)), vec3<f32>(bitcast<f32>(q90.w), bitcast<f32>(q91.x), bitcast<f32>(q91.y)), bitcast<f32>(q91.z), q91.w, bitcast<f32>(q92.x), bitcast<f32>(q92.y)), q92.z, q92.w != 0u, integrator_vertex(q93.x, q93.y, bitcast<f32>(q93.z), geometry_Point(vec3<f32>(bitcast<f32>(q93.w), bitcast<f32>(q94.x), bitcast<f32>(q94.y)), vec3<f32>(bitcast<f32>(q94.z), bitcast<f32>(q94.w), bitcast<f32>(q95.x)), vec3<f32>(bitcast<f32>(q95.y), bitcast<f32>(q95.z), bitcast<f32>(q95.w)), bitcast<f32>(q96.x), q96.y, q96.z), bsdf_BSDF(vec3<f32>(bitcast<f32>(q96.w), bitcast<f32>(q97.x), bitcast<f32>(q97.y)), q97.z, vec3<f32>(bitcast<f32>(q97.w), bitcast<f32>(q98.x), bitcast<f32>(q98.y)), bitcast<f32>(q98.z), vec3<f32>(bitcast<f32>(q98.w), bitcast<f32>(q99.x), bitcast<f32>(q99.y)), bitcast<f32>(q99.z), vec3<f32>(bitcast<f32>(q99.w), bitcast<f32>(q100.x), bitcast<f32>(q100.y)), bitcast<f32>(q100.z), vec3<f32>(bitcast<f32>(q100.w), bitcast<f32>(q101.x), bitcast<f32>(q101.y)), bitcast<f32>(q101.z), bitcast<f32>(q101.w), bitcast<f32>(q102.x), bitcast<f32>(q102.y), bitcast<f32>(q102.z), bitcast<f32>(q102.w), bitcast<f32>(q103.x), bitcast<f32>(q103.y), bitcast<f32>(q103.z), bitcast<f32>(q103.w), bitcast<f32>(q104.x), vec3<f32>(bitcast<f32>(q104.y), bitcast<f32>(q104.z), bitcast<f32>(q104.w)), bitcast<f32>(q105.x), vec3<f32>(bitcast<f32>(q105.y), bitcast<f32>(q105.z), bitcast<f32>(q105.w)), bitcast<f32>(q106.x), bitcast<f32>(q106.y), vec3<f32>(bitcast<f32>(q106.z), bitcast<f32>(q106.w), bitcast<f32>(q107.x)), bitcast<f32>(q107.y)), medium_Stack(q107.z, q107.w, q108.x, q108.y), q108.z, vec3<f32>(bitcast<f32>(q108.w), bitcast<f32>(q109.x), bitcast<f32>(q109.y)), bitcast<f32>(q109.z), q109.w != 0u, q110.x != 0u, q110.y, light_Sample(vec3<f32>(bitcast<f32>(q110.z), bitcast<f32>(q110.w), bitcast<f32>(q111.x)), q111.y, vec3<f32>(bitcast<f32>(q111.z), bitcast<f32>(q111.w), bitcast<f32>(q112.x)), bitcast<f32>(q112.y), vec3<f32>(bitcast<f32>(q112.z), bitcast<f32>(q112.w), bitcast<f32>(q113.x))), q113.y != 0u), integrator_previous(vec3<f32>(bitcast<f32>(q113.z), bitcast<f32>(q113.w), bitcast<f32>(q114.x)), vec3<f32>(bitcast<f32>(q114.y), bitcast<f32>(q114.z), bitcast<f32>(q114.w)), bitcast<f32>(q115.x), medium_Stack(q115.y, q115.z, q115.w, q116.x), q116.y, geometry_Hit(bitcast<f32>(q116.z), bitcast<f32>(q116.w), bitcast<f32>(q117.x), q117.y, q117.z), q117.w != 0u, q118.x != 0u), integrator_Shadow(geometry_Ray(vec3<f32>(bitcast<f32>(q118.y), bitcast<f32>(q118.z), bitcast<f32>(q118.w)), vec3<f32>(bitcast<f32>(q119.x), bitcast<f32>(q119.y), bitcast<f32>(q119.z)), bitcast<f32>(q119.w)), medium_Stack(q120.x, q120.y, q120.z, q120.w), sampler_Stream(q121.x, q121.y), vec3<f32>(bitcast<f32>(q121.z), bitcast<f32>(q121.w), bitcast<f32>(q122.x)), q122.y, integrator_destination(vec3<f32>(bitcast<f32>(q122.z), bitcast<f32>(q122.w), bitcast<f32>(q123.x)), q123.y != 0u, bitcast<f32>(q123.z), q123.w), q124.x != 0u, q124.y != 0u, integrator_seaLeg(bitcast<f32>(q124.z), bitcast<f32>(q124.w)), q125.x, q125.y, q125.z));
+	let q126 = dispatch.quads[slot_quad(126u)];
+	return integrator_Walk(q80.y, q80.z, q80.w, q81.x, sampler_Sequence(q81.y, q81.z), sampler_Stream(q81.w, q82.x), q82.y, spectrum_Wavelengths(q82.z, q82.w), q83.x, q83.y, q83.z, q83.w, q84.x != 0u, bitcast<f32>(q84.y), vec3<f32>(bitcast<f32>(q84.z), bitcast<f32>(q84.w), bitcast<f32>(q85.x)), bitcast<f32>(q85.y), geometry_Ray(vec3<f32>(bitcast<f32>(q85.z), bitcast<f32>(q85.w), bitcast<f32>(q86.x)), vec3<f32>(bitcast<f32>(q86.y), bitcast<f32>(q86.z), bitcast<f32>(q86.w)), bitcast<f32>(q87.x)), geometry_Hit(bitcast<f32>(q87.y), bitcast<f32>(q87.z), bitcast<f32>(q87.w), q88.x, q88.y), medium_Stack(q88.z, q88.w, q89.x, q89.y), medium_Flight(bitcast<f32>(q89.z), bitcast<f32>(q89.w), vec3<f32>(bitcast<f32>(q90.x), bitcast<f32>(q90.y), bitcast<f32>(q90.z)), vec3<f32>(bitcast<f32>(q90.w), bitcast<f32>(q91.x), bitcast<f32>(q91.y)), vec3<f32>(bitcast<f32>(q91.z), bitcast<f32>(q91.w), bitcast<f32>(q92.x)), bitcast<f32>(q92.y), q92.z, bitcast<f32>(q92.w), bitcast<f32>(q93.x)), q93.y, q93.z != 0u, integrator_vertex(q93.w, q94.x, bitcast<f32>(q94.y), geometry_Point(vec3<f32>(bitcast<f32>(q94.z), bitcast<f32>(q94.w), bitcast<f32>(q95.x)), vec3<f32>(bitcast<f32>(q95.y), bitcast<f32>(q95.z), bitcast<f32>(q95.w)), vec3<f32>(bitcast<f32>(q96.x), bitcast<f32>(q96.y), bitcast<f32>(q96.z)), bitcast<f32>(q96.w), q97.x, q97.y), bsdf_BSDF(vec3<f32>(bitcast<f32>(q97.z), bitcast<f32>(q97.w), bitcast<f32>(q98.x)), q98.y, vec3<f32>(bitcast<f32>(q98.z), bitcast<f32>(q98.w), bitcast<f32>(q99.x)), bitcast<f32>(q99.y), vec3<f32>(bitcast<f32>(q99.z), bitcast<f32>(q99.w), bitcast<f32>(q100.x)), bitcast<f32>(q100.y), vec3<f32>(bitcast<f32>(q100.z), bitcast<f32>(q100.w), bitcast<f32>(q101.x)), bitcast<f32>(q101.y), vec3<f32>(bitcast<f32>(q101.z), bitcast<f32>(q101.w), bitcast<f32>(q102.x)), bitcast<f32>(q102.y), bitcast<f32>(q102.z), bitcast<f32>(q102.w), bitcast<f32>(q103.x), bitcast<f32>(q103.y), bitcast<f32>(q103.z), bitcast<f32>(q103.w), bitcast<f32>(q104.x), bitcast<f32>(q104.y), bitcast<f32>(q104.z), bitcast<f32>(q104.w), vec3<f32>(bitcast<f32>(q105.x), bitcast<f32>(q105.y), bitcast<f32>(q105.z)), bitcast<f32>(q105.w), vec3<f32>(bitcast<f32>(q106.x), bitcast<f32>(q106.y), bitcast<f32>(q106.z)), bitcast<f32>(q106.w), bitcast<f32>(q107.x), vec3<f32>(bitcast<f32>(q107.y), bitcast<f32>(q107.z), bitcast<f32>(q107.w)), bitcast<f32>(q108.x)), medium_Stack(q108.y, q108.z, q108.w, q109.x), q109.y, vec3<f32>(bitcast<f32>(q109.z), bitcast<f32>(q109.w), bitcast<f32>(q110.x)), bitcast<f32>(q110.y), q110.z != 0u, q110.w != 0u, q111.x, light_Sample(vec3<f32>(bitcast<f32>(q111.y), bitcast<f32>(q111.z), bitcast<f32>(q111.w)), q112.x, vec3<f32>(bitcast<f32>(q112.y), bitcast<f32>(q112.z), bitcast<f32>(q112.w)), bitcast<f32>(q113.x), vec3<f32>(bitcast<f32>(q113.y), bitcast<f32>(q113.z), bitcast<f32>(q113.w))), q114.x != 0u), integrator_previous(vec3<f32>(bitcast<f32>(q114.y), bitcast<f32>(q114.z), bitcast<f32>(q114.w)), vec3<f32>(bitcast<f32>(q115.x), bitcast<f32>(q115.y), bitcast<f32>(q115.z)), bitcast<f32>(q115.w), medium_Stack(q116.x, q116.y, q116.z, q116.w), q117.x, geometry_Hit(bitcast<f32>(q117.y), bitcast<f32>(q117.z), bitcast<f32>(q117.w), q118.x, q118.y), q118.z != 0u, q118.w != 0u), integrator_Shadow(geometry_Ray(vec3<f32>(bitcast<f32>(q119.x), bitcast<f32>(q119.y), bitcast<f32>(q119.z)), vec3<f32>(bitcast<f32>(q119.w), bitcast<f32>(q120.x), bitcast<f32>(q120.y)), bitcast<f32>(q120.z)), medium_Stack(q120.w, q121.x, q121.y, q121.z), sampler_Stream(q121.w, q122.x), vec3<f32>(bitcast<f32>(q122.y), bitcast<f32>(q122.z), bitcast<f32>(q122.w)), q123.x, integrator_destination(vec3<f32>(bitcast<f32>(q123.y), bitcast<f32>(q123.z), bitcast<f32>(q123.w)), q124.x != 0u, bitcast<f32>(q124.y), q124.z), q124.w != 0u, q125.x != 0u, integrator_seaLeg(bitcast<f32>(q125.y), bitcast<f32>(q125.z)), q125.w, q126.x, q126.y));
 }
 
 fn slot_Path_Walk_2() -> integrator_Walk {
@@ -36411,6 +36632,15 @@ fn slot_Path_Walk_Sequence() -> sampler_Sequence {
 	return sampler_Sequence(q1.x, q1.y);
 }
 
+fn slot_Path_Walk_Sequence_Mirrored() -> u32 {
+	let q1 = dispatch.quads[slot_quad(1u)];
+	return q1.y;
+}
+
+fn slot_Path_Walk_Sequence_Mirrored_store(value: u32) {
+	dispatch.quads[slot_quad(1u)].y = value;
+}
+
 fn slot_Path_Walk_Sequence_Scramble() -> u32 {
 	let q1 = dispatch.quads[slot_quad(1u)];
 	return q1.x;
@@ -36805,223 +37035,223 @@ fn slot_Path_Walk_store(value: integrator_Walk) {
 }
 
 fn slot_Path_Walk_store_2(value: integrator_Walk) {
-	dispatch.quads[slot_quad(79u)].z = value.Stage;
-	dispatch.quads[slot_quad(79u)].w = value.Resume;
-	dispatch.quads[slot_quad(80u)] = vec4(value.Item, value.Sample, value.Sequence.Scramble, value.Sequence.Mirrored);
-	dispatch.quads[slot_quad(81u)] = vec4(value.Stream.State, value.Stream.Increment, value.Hero, value.Lambda.Low);
-	dispatch.quads[slot_quad(82u)] = vec4(value.Lambda.High, value.Events, value.Bounces, value.Scatters);
-	dispatch.quads[slot_quad(83u)] = vec4(value.DeltaRun, u32(value.Inscattered), bitcast<u32>(value.Scale), bitcast<u32>(value.L.x));
-	dispatch.quads[slot_quad(84u)] = vec4(bitcast<u32>(value.L.y), bitcast<u32>(value.L.z), bitcast<u32>(value.SensorTau), bitcast<u32>(value.Ray.Origin.x));
-	dispatch.quads[slot_quad(85u)] = vec4(bitcast<u32>(value.Ray.Origin.y), bitcast<u32>(value.Ray.Origin.z), bitcast<u32>(value.Ray.Direction.x), bitcast<u32>(value.Ray.Direction.y));
-	dispatch.quads[slot_quad(86u)] = vec4(bitcast<u32>(value.Ray.Direction.z), bitcast<u32>(value.Ray.TMax), bitcast<u32>(value.Hit.T), bitcast<u32>(value.Hit.U));
-	dispatch.quads[slot_quad(87u)] = vec4(bitcast<u32>(value.Hit.V), value.Hit.Triangle, value.Hit.Object, value.Inside.A);
-	dispatch.quads[slot_quad(88u)] = vec4(value.Inside.B, value.Inside.C, value.Inside.D, bitcast<u32>(value.Flight.T));
-	dispatch.quads[slot_quad(89u)] = vec4(bitcast<u32>(value.Flight.Tau), bitcast<u32>(value.Flight.Beta.x), bitcast<u32>(value.Flight.Beta.y), bitcast<u32>(value.Flight.Beta.z));
-	dispatch.quads[slot_quad(90u)] = vec4(bitcast<u32>(value.Flight.RU.x), bitcast<u32>(value.Flight.RU.y), bitcast<u32>(value.Flight.RU.z), bitcast<u32>(value.Flight.Emitted.x));
-	dispatch.quads[slot_quad(91u)] = vec4(bitcast<u32>(value.Flight.Emitted.y), bitcast<u32>(value.Flight.Emitted.z), bitcast<u32>(value.Flight.EmittedT), value.Flight.Medium);
-	dispatch.quads[slot_quad(92u)] = vec4(bitcast<u32>(value.Flight.NEERatio), bitcast<u32>(value.Flight.Behind), value.LastLight, u32(value.Escaped));
-	dispatch.quads[slot_quad(93u)] = vec4(value.Vertex.Kind, value.Vertex.Sensor, bitcast<u32>(value.Vertex.Cone), bitcast<u32>(value.Vertex.Point.Position.x));
-	dispatch.quads[slot_quad(94u)] = vec4(bitcast<u32>(value.Vertex.Point.Position.y), bitcast<u32>(value.Vertex.Point.Position.z), bitcast<u32>(value.Vertex.Point.Normal.x), bitcast<u32>(value.Vertex.Point.Normal.y));
-	dispatch.quads[slot_quad(95u)] = vec4(bitcast<u32>(value.Vertex.Point.Normal.z), bitcast<u32>(value.Vertex.Point.Shading.x), bitcast<u32>(value.Vertex.Point.Shading.y), bitcast<u32>(value.Vertex.Point.Shading.z));
-	dispatch.quads[slot_quad(96u)] = vec4(bitcast<u32>(value.Vertex.Point.ErrorBound), value.Vertex.Point.Material, value.Vertex.Point.Solid, bitcast<u32>(value.Vertex.BSDF.Normal.x));
-	dispatch.quads[slot_quad(97u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Normal.y), bitcast<u32>(value.Vertex.BSDF.Normal.z), value.Vertex.BSDF.Flags, bitcast<u32>(value.Vertex.BSDF.Face.x));
-	dispatch.quads[slot_quad(98u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Face.y), bitcast<u32>(value.Vertex.BSDF.Face.z), bitcast<u32>(value.Vertex.BSDF.Eta), bitcast<u32>(value.Vertex.BSDF.Color.x));
-	dispatch.quads[slot_quad(99u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Color.y), bitcast<u32>(value.Vertex.BSDF.Color.z), bitcast<u32>(value.Vertex.BSDF.Opacity), bitcast<u32>(value.Vertex.BSDF.Tint.x));
-	dispatch.quads[slot_quad(100u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Tint.y), bitcast<u32>(value.Vertex.BSDF.Tint.z), bitcast<u32>(value.Vertex.BSDF.Specular), bitcast<u32>(value.Vertex.BSDF.CoatNormal.x));
-	dispatch.quads[slot_quad(101u)] = vec4(bitcast<u32>(value.Vertex.BSDF.CoatNormal.y), bitcast<u32>(value.Vertex.BSDF.CoatNormal.z), bitcast<u32>(value.Vertex.BSDF.Clear), bitcast<u32>(value.Vertex.BSDF.Metallic));
-	dispatch.quads[slot_quad(102u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Transmission), bitcast<u32>(value.Vertex.BSDF.Roughness), bitcast<u32>(value.Vertex.BSDF.Coat), bitcast<u32>(value.Vertex.BSDF.CoatRoughness));
-	dispatch.quads[slot_quad(103u)] = vec4(bitcast<u32>(value.Vertex.BSDF.CoatEta), bitcast<u32>(value.Vertex.BSDF.CoatT), bitcast<u32>(value.Vertex.BSDF.CoverT), bitcast<u32>(value.Vertex.BSDF.Film));
-	dispatch.quads[slot_quad(104u)] = vec4(bitcast<u32>(value.Vertex.BSDF.FilmEta), bitcast<u32>(value.Vertex.BSDF.FilmWaves.x), bitcast<u32>(value.Vertex.BSDF.FilmWaves.y), bitcast<u32>(value.Vertex.BSDF.FilmWaves.z));
-	dispatch.quads[slot_quad(105u)] = vec4(bitcast<u32>(value.Vertex.BSDF.FilmBandwidth), bitcast<u32>(value.Vertex.BSDF.SheenColor.x), bitcast<u32>(value.Vertex.BSDF.SheenColor.y), bitcast<u32>(value.Vertex.BSDF.SheenColor.z));
-	dispatch.quads[slot_quad(106u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Sheen), bitcast<u32>(value.Vertex.BSDF.SheenRoughness), bitcast<u32>(value.Vertex.BSDF.Tangent.x), bitcast<u32>(value.Vertex.BSDF.Tangent.y));
-	dispatch.quads[slot_quad(107u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Tangent.z), bitcast<u32>(value.Vertex.BSDF.Stretch), value.Vertex.Beyond.A, value.Vertex.Beyond.B);
-	dispatch.quads[slot_quad(108u)] = vec4(value.Vertex.Beyond.C, value.Vertex.Beyond.D, value.Vertex.Medium, bitcast<u32>(value.Vertex.Beta.x));
-	dispatch.quads[slot_quad(109u)] = vec4(bitcast<u32>(value.Vertex.Beta.y), bitcast<u32>(value.Vertex.Beta.z), bitcast<u32>(value.Vertex.DiffuseTau), u32(value.Vertex.Equiangular));
-	dispatch.quads[slot_quad(110u)] = vec4(u32(value.Vertex.Delta), value.Vertex.Pending, bitcast<u32>(value.Vertex.Light.Point.x), bitcast<u32>(value.Vertex.Light.Point.y));
-	dispatch.quads[slot_quad(111u)] = vec4(bitcast<u32>(value.Vertex.Light.Point.z), value.Vertex.Light.Index, bitcast<u32>(value.Vertex.Light.Normal.x), bitcast<u32>(value.Vertex.Light.Normal.y));
-	dispatch.quads[slot_quad(112u)] = vec4(bitcast<u32>(value.Vertex.Light.Normal.z), bitcast<u32>(value.Vertex.Light.PDF), bitcast<u32>(value.Vertex.Light.Le.x), bitcast<u32>(value.Vertex.Light.Le.y));
-	dispatch.quads[slot_quad(113u)] = vec4(bitcast<u32>(value.Vertex.Light.Le.z), u32(value.Vertex.Through), bitcast<u32>(value.Previous.Origin.x), bitcast<u32>(value.Previous.Origin.y));
-	dispatch.quads[slot_quad(114u)] = vec4(bitcast<u32>(value.Previous.Origin.z), bitcast<u32>(value.Previous.Wi.x), bitcast<u32>(value.Previous.Wi.y), bitcast<u32>(value.Previous.Wi.z));
-	dispatch.quads[slot_quad(115u)] = vec4(bitcast<u32>(value.Previous.PDFW), value.Previous.Inside.A, value.Previous.Inside.B, value.Previous.Inside.C);
-	dispatch.quads[slot_quad(116u)] = vec4(value.Previous.Inside.D, value.Previous.Chain, bitcast<u32>(value.Previous.First.T), bitcast<u32>(value.Previous.First.U));
-	dispatch.quads[slot_quad(117u)] = vec4(bitcast<u32>(value.Previous.First.V), value.Previous.First.Triangle, value.Previous.First.Object, u32(value.Previous.InMedium));
-	dispatch.quads[slot_quad(118u)] = vec4(u32(value.Previous.Covered), bitcast<u32>(value.Shadow.Ray.Origin.x), bitcast<u32>(value.Shadow.Ray.Origin.y), bitcast<u32>(value.Shadow.Ray.Origin.z));
-	dispatch.quads[slot_quad(119u)] = vec4(bitcast<u32>(value.Shadow.Ray.Direction.x), bitcast<u32>(value.Shadow.Ray.Direction.y), bitcast<u32>(value.Shadow.Ray.Direction.z), bitcast<u32>(value.Shadow.Ray.TMax));
-	dispatch.quads[slot_quad(120u)] = vec4(value.Shadow.Inside.A, value.Shadow.Inside.B, value.Shadow.Inside.C, value.Shadow.Inside.D);
-	dispatch.quads[slot_quad(121u)] = vec4(value.Shadow.Stream.State, value.Shadow.Stream.Increment, bitcast<u32>(value.Shadow.C.x), bitcast<u32>(value.Shadow.C.y));
-	dispatch.quads[slot_quad(122u)] = vec4(bitcast<u32>(value.Shadow.C.z), value.Shadow.Tags, bitcast<u32>(value.Shadow.To.End.x), bitcast<u32>(value.Shadow.To.End.y));
-	dispatch.quads[slot_quad(123u)] = vec4(bitcast<u32>(value.Shadow.To.End.z), u32(value.Shadow.To.Distant), bitcast<u32>(value.Shadow.To.Standoff), value.Shadow.To.Index);
-	dispatch.quads[slot_quad(124u)] = vec4(u32(value.Shadow.Clear), u32(value.Shadow.FromCamera), bitcast<u32>(value.Shadow.Sea.Ratio), bitcast<u32>(value.Shadow.Sea.LightPDF));
-	dispatch.quads[slot_quad(125u)].x = value.Shadow.Lamp;
-	dispatch.quads[slot_quad(125u)].y = value.Shadow.Vertices;
-	dispatch.quads[slot_quad(125u)].z = value.Shadow.Object;
+	dispatch.quads[slot_quad(80u)].y = value.Stage;
+	dispatch.quads[slot_quad(80u)].z = value.Resume;
+	dispatch.quads[slot_quad(80u)].w = value.Item;
+	dispatch.quads[slot_quad(81u)] = vec4(value.Sample, value.Sequence.Scramble, value.Sequence.Mirrored, value.Stream.State);
+	dispatch.quads[slot_quad(82u)] = vec4(value.Stream.Increment, value.Hero, value.Lambda.Low, value.Lambda.High);
+	dispatch.quads[slot_quad(83u)] = vec4(value.Events, value.Bounces, value.Scatters, value.DeltaRun);
+	dispatch.quads[slot_quad(84u)] = vec4(u32(value.Inscattered), bitcast<u32>(value.Scale), bitcast<u32>(value.L.x), bitcast<u32>(value.L.y));
+	dispatch.quads[slot_quad(85u)] = vec4(bitcast<u32>(value.L.z), bitcast<u32>(value.SensorTau), bitcast<u32>(value.Ray.Origin.x), bitcast<u32>(value.Ray.Origin.y));
+	dispatch.quads[slot_quad(86u)] = vec4(bitcast<u32>(value.Ray.Origin.z), bitcast<u32>(value.Ray.Direction.x), bitcast<u32>(value.Ray.Direction.y), bitcast<u32>(value.Ray.Direction.z));
+	dispatch.quads[slot_quad(87u)] = vec4(bitcast<u32>(value.Ray.TMax), bitcast<u32>(value.Hit.T), bitcast<u32>(value.Hit.U), bitcast<u32>(value.Hit.V));
+	dispatch.quads[slot_quad(88u)] = vec4(value.Hit.Triangle, value.Hit.Object, value.Inside.A, value.Inside.B);
+	dispatch.quads[slot_quad(89u)] = vec4(value.Inside.C, value.Inside.D, bitcast<u32>(value.Flight.T), bitcast<u32>(value.Flight.Tau));
+	dispatch.quads[slot_quad(90u)] = vec4(bitcast<u32>(value.Flight.Beta.x), bitcast<u32>(value.Flight.Beta.y), bitcast<u32>(value.Flight.Beta.z), bitcast<u32>(value.Flight.RU.x));
+	dispatch.quads[slot_quad(91u)] = vec4(bitcast<u32>(value.Flight.RU.y), bitcast<u32>(value.Flight.RU.z), bitcast<u32>(value.Flight.Emitted.x), bitcast<u32>(value.Flight.Emitted.y));
+	dispatch.quads[slot_quad(92u)] = vec4(bitcast<u32>(value.Flight.Emitted.z), bitcast<u32>(value.Flight.EmittedT), value.Flight.Medium, bitcast<u32>(value.Flight.NEERatio));
+	dispatch.quads[slot_quad(93u)] = vec4(bitcast<u32>(value.Flight.Behind), value.LastLight, u32(value.Escaped), value.Vertex.Kind);
+	dispatch.quads[slot_quad(94u)] = vec4(value.Vertex.Sensor, bitcast<u32>(value.Vertex.Cone), bitcast<u32>(value.Vertex.Point.Position.x), bitcast<u32>(value.Vertex.Point.Position.y));
+	dispatch.quads[slot_quad(95u)] = vec4(bitcast<u32>(value.Vertex.Point.Position.z), bitcast<u32>(value.Vertex.Point.Normal.x), bitcast<u32>(value.Vertex.Point.Normal.y), bitcast<u32>(value.Vertex.Point.Normal.z));
+	dispatch.quads[slot_quad(96u)] = vec4(bitcast<u32>(value.Vertex.Point.Shading.x), bitcast<u32>(value.Vertex.Point.Shading.y), bitcast<u32>(value.Vertex.Point.Shading.z), bitcast<u32>(value.Vertex.Point.ErrorBound));
+	dispatch.quads[slot_quad(97u)] = vec4(value.Vertex.Point.Material, value.Vertex.Point.Solid, bitcast<u32>(value.Vertex.BSDF.Normal.x), bitcast<u32>(value.Vertex.BSDF.Normal.y));
+	dispatch.quads[slot_quad(98u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Normal.z), value.Vertex.BSDF.Flags, bitcast<u32>(value.Vertex.BSDF.Face.x), bitcast<u32>(value.Vertex.BSDF.Face.y));
+	dispatch.quads[slot_quad(99u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Face.z), bitcast<u32>(value.Vertex.BSDF.Eta), bitcast<u32>(value.Vertex.BSDF.Color.x), bitcast<u32>(value.Vertex.BSDF.Color.y));
+	dispatch.quads[slot_quad(100u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Color.z), bitcast<u32>(value.Vertex.BSDF.Opacity), bitcast<u32>(value.Vertex.BSDF.Tint.x), bitcast<u32>(value.Vertex.BSDF.Tint.y));
+	dispatch.quads[slot_quad(101u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Tint.z), bitcast<u32>(value.Vertex.BSDF.Specular), bitcast<u32>(value.Vertex.BSDF.CoatNormal.x), bitcast<u32>(value.Vertex.BSDF.CoatNormal.y));
+	dispatch.quads[slot_quad(102u)] = vec4(bitcast<u32>(value.Vertex.BSDF.CoatNormal.z), bitcast<u32>(value.Vertex.BSDF.Clear), bitcast<u32>(value.Vertex.BSDF.Metallic), bitcast<u32>(value.Vertex.BSDF.Transmission));
+	dispatch.quads[slot_quad(103u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Roughness), bitcast<u32>(value.Vertex.BSDF.Coat), bitcast<u32>(value.Vertex.BSDF.CoatRoughness), bitcast<u32>(value.Vertex.BSDF.CoatEta));
+	dispatch.quads[slot_quad(104u)] = vec4(bitcast<u32>(value.Vertex.BSDF.CoatT), bitcast<u32>(value.Vertex.BSDF.CoverT), bitcast<u32>(value.Vertex.BSDF.Film), bitcast<u32>(value.Vertex.BSDF.FilmEta));
+	dispatch.quads[slot_quad(105u)] = vec4(bitcast<u32>(value.Vertex.BSDF.FilmWaves.x), bitcast<u32>(value.Vertex.BSDF.FilmWaves.y), bitcast<u32>(value.Vertex.BSDF.FilmWaves.z), bitcast<u32>(value.Vertex.BSDF.FilmBandwidth));
+	dispatch.quads[slot_quad(106u)] = vec4(bitcast<u32>(value.Vertex.BSDF.SheenColor.x), bitcast<u32>(value.Vertex.BSDF.SheenColor.y), bitcast<u32>(value.Vertex.BSDF.SheenColor.z), bitcast<u32>(value.Vertex.BSDF.Sheen));
+	dispatch.quads[slot_quad(107u)] = vec4(bitcast<u32>(value.Vertex.BSDF.SheenRoughness), bitcast<u32>(value.Vertex.BSDF.Tangent.x), bitcast<u32>(value.Vertex.BSDF.Tangent.y), bitcast<u32>(value.Vertex.BSDF.Tangent.z));
+	dispatch.quads[slot_quad(108u)] = vec4(bitcast<u32>(value.Vertex.BSDF.Stretch), value.Vertex.Beyond.A, value.Vertex.Beyond.B, value.Vertex.Beyond.C);
+	dispatch.quads[slot_quad(109u)] = vec4(value.Vertex.Beyond.D, value.Vertex.Medium, bitcast<u32>(value.Vertex.Beta.x), bitcast<u32>(value.Vertex.Beta.y));
+	dispatch.quads[slot_quad(110u)] = vec4(bitcast<u32>(value.Vertex.Beta.z), bitcast<u32>(value.Vertex.DiffuseTau), u32(value.Vertex.Equiangular), u32(value.Vertex.Delta));
+	dispatch.quads[slot_quad(111u)] = vec4(value.Vertex.Pending, bitcast<u32>(value.Vertex.Light.Point.x), bitcast<u32>(value.Vertex.Light.Point.y), bitcast<u32>(value.Vertex.Light.Point.z));
+	dispatch.quads[slot_quad(112u)] = vec4(value.Vertex.Light.Index, bitcast<u32>(value.Vertex.Light.Normal.x), bitcast<u32>(value.Vertex.Light.Normal.y), bitcast<u32>(value.Vertex.Light.Normal.z));
+	dispatch.quads[slot_quad(113u)] = vec4(bitcast<u32>(value.Vertex.Light.PDF), bitcast<u32>(value.Vertex.Light.Le.x), bitcast<u32>(value.Vertex.Light.Le.y), bitcast<u32>(value.Vertex.Light.Le.z));
+	dispatch.quads[slot_quad(114u)] = vec4(u32(value.Vertex.Through), bitcast<u32>(value.Previous.Origin.x), bitcast<u32>(value.Previous.Origin.y), bitcast<u32>(value.Previous.Origin.z));
+	dispatch.quads[slot_quad(115u)] = vec4(bitcast<u32>(value.Previous.Wi.x), bitcast<u32>(value.Previous.Wi.y), bitcast<u32>(value.Previous.Wi.z), bitcast<u32>(value.Previous.PDFW));
+	dispatch.quads[slot_quad(116u)] = vec4(value.Previous.Inside.A, value.Previous.Inside.B, value.Previous.Inside.C, value.Previous.Inside.D);
+	dispatch.quads[slot_quad(117u)] = vec4(value.Previous.Chain, bitcast<u32>(value.Previous.First.T), bitcast<u32>(value.Previous.First.U), bitcast<u32>(value.Previous.First.V));
+	dispatch.quads[slot_quad(118u)] = vec4(value.Previous.First.Triangle, value.Previous.First.Object, u32(value.Previous.InMedium), u32(value.Previous.Covered));
+	dispatch.quads[slot_quad(119u)] = vec4(bitcast<u32>(value.Shadow.Ray.Origin.x), bitcast<u32>(value.Shadow.Ray.Origin.y), bitcast<u32>(value.Shadow.Ray.Origin.z), bitcast<u32>(value.Shadow.Ray.Direction.x));
+	dispatch.quads[slot_quad(120u)] = vec4(bitcast<u32>(value.Shadow.Ray.Direction.y), bitcast<u32>(value.Shadow.Ray.Direction.z), bitcast<u32>(value.Shadow.Ray.TMax), value.Shadow.Inside.A);
+	dispatch.quads[slot_quad(121u)] = vec4(value.Shadow.Inside.B, value.Shadow.Inside.C, value.Shadow.Inside.D, value.Shadow.Stream.State);
+	dispatch.quads[slot_quad(122u)] = vec4(value.Shadow.Stream.Increment, bitcast<u32>(value.Shadow.C.x), bitcast<u32>(value.Shadow.C.y), bitcast<u32>(value.Shadow.C.z));
+	dispatch.quads[slot_quad(123u)] = vec4(value.Shadow.Tags, bitcast<u32>(value.Shadow.To.End.x), bitcast<u32>(value.Shadow.To.End.y), bitcast<u32>(value.Shadow.To.End.z));
+	dispatch.quads[slot_quad(124u)] = vec4(u32(value.Shadow.To.Distant), bitcast<u32>(value.Shadow.To.Standoff), value.Shadow.To.Index, u32(value.Shadow.Clear));
+	dispatch.quads[slot_quad(125u)] = vec4(u32(value.Shadow.FromCamera), bitcast<u32>(value.Shadow.Sea.Ratio), bitcast<u32>(value.Shadow.Sea.LightPDF), value.Shadow.Lamp);
+	dispatch.quads[slot_quad(126u)].x = value.Shadow.Vertices;
+	dispatch.quads[slot_quad(126u)].y = value.Shadow.Object;
 }
 
 fn slot_Photon_Chainable() -> bool {
-	let q75 = dispatch.quads[slot_quad(75u)];
-	return (q75.z != 0u);
+	let q76 = dispatch.quads[slot_quad(76u)];
+	return (q76.y != 0u);
 }
 
 fn slot_Photon_Chainable_store(value: bool) {
-	dispatch.quads[slot_quad(75u)].z = u32(value);
+	dispatch.quads[slot_quad(76u)].y = u32(value);
 }
 
 fn slot_Photon_Chunk() -> u32 {
-	let q74 = dispatch.quads[slot_quad(74u)];
-	return q74.w;
+	let q75 = dispatch.quads[slot_quad(75u)];
+	return q75.z;
 }
 
 fn slot_Photon_Claim() -> f32 {
-	let q75 = dispatch.quads[slot_quad(75u)];
-	return bitcast<f32>(q75.w);
+	let q76 = dispatch.quads[slot_quad(76u)];
+	return bitcast<f32>(q76.z);
 }
 
 fn slot_Photon_Claim_store(value: f32) {
-	dispatch.quads[slot_quad(75u)].w = bitcast<u32>(value);
+	dispatch.quads[slot_quad(76u)].z = bitcast<u32>(value);
 }
 
 fn slot_Photon_Cosine() -> f32 {
 	let q78 = dispatch.quads[slot_quad(78u)];
-	return bitcast<f32>(q78.x);
+	return bitcast<f32>(q78.w);
 }
 
 fn slot_Photon_Cosine_store(value: f32) {
-	dispatch.quads[slot_quad(78u)].x = bitcast<u32>(value);
+	dispatch.quads[slot_quad(78u)].w = bitcast<u32>(value);
 }
 
 fn slot_Photon_Emitter() -> u32 {
-	let q78 = dispatch.quads[slot_quad(78u)];
-	return q78.y;
+	let q79 = dispatch.quads[slot_quad(79u)];
+	return q79.x;
 }
 
 fn slot_Photon_Emitter_store(value: u32) {
-	dispatch.quads[slot_quad(78u)].y = value;
+	dispatch.quads[slot_quad(79u)].x = value;
 }
 
 fn slot_Photon_LightIndex() -> u32 {
-	let q75 = dispatch.quads[slot_quad(75u)];
-	return q75.y;
-}
-
-fn slot_Photon_LightIndex_store(value: u32) {
-	dispatch.quads[slot_quad(75u)].y = value;
-}
-
-fn slot_Photon_Node() -> u32 {
-	let q76 = dispatch.quads[slot_quad(76u)];
-	return q76.y;
-}
-
-fn slot_Photon_Node_store(value: u32) {
-	dispatch.quads[slot_quad(76u)].y = value;
-}
-
-fn slot_Photon_OwnEvents() -> u32 {
 	let q76 = dispatch.quads[slot_quad(76u)];
 	return q76.x;
 }
 
-fn slot_Photon_OwnEvents_store(value: u32) {
+fn slot_Photon_LightIndex_store(value: u32) {
 	dispatch.quads[slot_quad(76u)].x = value;
 }
 
-fn slot_Photon_PDF() -> f32 {
-	let q79 = dispatch.quads[slot_quad(79u)];
-	return bitcast<f32>(q79.x);
-}
-
-fn slot_Photon_PDF_store(value: f32) {
-	dispatch.quads[slot_quad(79u)].x = bitcast<u32>(value);
-}
-
-fn slot_Photon_Raster() -> vec2<f32> {
-	let q77 = dispatch.quads[slot_quad(77u)];
-	return vec2<f32>(bitcast<f32>(q77.z), bitcast<f32>(q77.w));
-}
-
-fn slot_Photon_Raster_X() -> f32 {
-	let q77 = dispatch.quads[slot_quad(77u)];
-	return bitcast<f32>(q77.z);
-}
-
-fn slot_Photon_Raster_Y() -> f32 {
-	let q77 = dispatch.quads[slot_quad(77u)];
-	return bitcast<f32>(q77.w);
-}
-
-fn slot_Photon_Raster_store(value: vec2<f32>) {
-	dispatch.quads[slot_quad(77u)].z = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(77u)].w = bitcast<u32>(value.y);
-}
-
-fn slot_Photon_Receiver() -> u32 {
-	let q76 = dispatch.quads[slot_quad(76u)];
-	return q76.z;
-}
-
-fn slot_Photon_Receiver_store(value: u32) {
-	dispatch.quads[slot_quad(76u)].z = value;
-}
-
-fn slot_Photon_Replica() -> u32 {
-	let q75 = dispatch.quads[slot_quad(75u)];
-	return q75.x;
-}
-
-fn slot_Photon_Score() -> f32 {
-	let q79 = dispatch.quads[slot_quad(79u)];
-	return bitcast<f32>(q79.y);
-}
-
-fn slot_Photon_Score_store(value: f32) {
-	dispatch.quads[slot_quad(79u)].y = bitcast<u32>(value);
-}
-
-fn slot_Photon_Split() -> u32 {
+fn slot_Photon_Node() -> u32 {
 	let q77 = dispatch.quads[slot_quad(77u)];
 	return q77.x;
 }
 
-fn slot_Photon_Split_store(value: u32) {
+fn slot_Photon_Node_store(value: u32) {
 	dispatch.quads[slot_quad(77u)].x = value;
 }
 
-fn slot_Photon_Splits() -> u32 {
+fn slot_Photon_OwnEvents() -> u32 {
 	let q76 = dispatch.quads[slot_quad(76u)];
 	return q76.w;
 }
 
-fn slot_Photon_Splits_store(value: u32) {
+fn slot_Photon_OwnEvents_store(value: u32) {
 	dispatch.quads[slot_quad(76u)].w = value;
 }
 
-fn slot_Photon_Square() -> vec2<f32> {
+fn slot_Photon_PDF() -> f32 {
+	let q79 = dispatch.quads[slot_quad(79u)];
+	return bitcast<f32>(q79.w);
+}
+
+fn slot_Photon_PDF_store(value: f32) {
+	dispatch.quads[slot_quad(79u)].w = bitcast<u32>(value);
+}
+
+fn slot_Photon_Raster() -> vec2<f32> {
 	let q78 = dispatch.quads[slot_quad(78u)];
-	return vec2<f32>(bitcast<f32>(q78.z), bitcast<f32>(q78.w));
+	return vec2<f32>(bitcast<f32>(q78.y), bitcast<f32>(q78.z));
 }
 
-fn slot_Photon_Square_store(value: vec2<f32>) {
-	dispatch.quads[slot_quad(78u)].z = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(78u)].w = bitcast<u32>(value.y);
+fn slot_Photon_Raster_X() -> f32 {
+	let q78 = dispatch.quads[slot_quad(78u)];
+	return bitcast<f32>(q78.y);
 }
 
-fn slot_Photon_Target() -> u32 {
+fn slot_Photon_Raster_Y() -> f32 {
+	let q78 = dispatch.quads[slot_quad(78u)];
+	return bitcast<f32>(q78.z);
+}
+
+fn slot_Photon_Raster_store(value: vec2<f32>) {
+	dispatch.quads[slot_quad(78u)].y = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(78u)].z = bitcast<u32>(value.y);
+}
+
+fn slot_Photon_Receiver() -> u32 {
 	let q77 = dispatch.quads[slot_quad(77u)];
 	return q77.y;
 }
 
-fn slot_Photon_Target_store(value: u32) {
+fn slot_Photon_Receiver_store(value: u32) {
 	dispatch.quads[slot_quad(77u)].y = value;
 }
 
+fn slot_Photon_Replica() -> u32 {
+	let q75 = dispatch.quads[slot_quad(75u)];
+	return q75.w;
+}
+
+fn slot_Photon_Score() -> f32 {
+	let q80 = dispatch.quads[slot_quad(80u)];
+	return bitcast<f32>(q80.x);
+}
+
+fn slot_Photon_Score_store(value: f32) {
+	dispatch.quads[slot_quad(80u)].x = bitcast<u32>(value);
+}
+
+fn slot_Photon_Split() -> u32 {
+	let q77 = dispatch.quads[slot_quad(77u)];
+	return q77.w;
+}
+
+fn slot_Photon_Split_store(value: u32) {
+	dispatch.quads[slot_quad(77u)].w = value;
+}
+
+fn slot_Photon_Splits() -> u32 {
+	let q77 = dispatch.quads[slot_quad(77u)];
+	return q77.z;
+}
+
+fn slot_Photon_Splits_store(value: u32) {
+	dispatch.quads[slot_quad(77u)].z = value;
+}
+
+fn slot_Photon_Square() -> vec2<f32> {
+	let q79 = dispatch.quads[slot_quad(79u)];
+	return vec2<f32>(bitcast<f32>(q79.y), bitcast<f32>(q79.z));
+}
+
+fn slot_Photon_Square_store(value: vec2<f32>) {
+	dispatch.quads[slot_quad(79u)].y = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(79u)].z = bitcast<u32>(value.y);
+}
+
+fn slot_Photon_Target() -> u32 {
+	let q78 = dispatch.quads[slot_quad(78u)];
+	return q78.x;
+}
+
+fn slot_Photon_Target_store(value: u32) {
+	dispatch.quads[slot_quad(78u)].x = value;
+}
+
 fn slot_Photon_store(value: integrator_Photon) {
-	dispatch.quads[slot_quad(74u)].w = value.Chunk;
-	dispatch.quads[slot_quad(75u)] = vec4(value.Replica, value.LightIndex, u32(value.Chainable), bitcast<u32>(value.Claim));
-	dispatch.quads[slot_quad(76u)] = vec4(value.OwnEvents, value.Node, value.Receiver, value.Splits);
-	dispatch.quads[slot_quad(77u)] = vec4(value.Split, value.Target, bitcast<u32>(value.Raster.x), bitcast<u32>(value.Raster.y));
-	dispatch.quads[slot_quad(78u)] = vec4(bitcast<u32>(value.Cosine), value.Emitter, bitcast<u32>(value.Square.x), bitcast<u32>(value.Square.y));
-	dispatch.quads[slot_quad(79u)].x = bitcast<u32>(value.PDF);
-	dispatch.quads[slot_quad(79u)].y = bitcast<u32>(value.Score);
+	dispatch.quads[slot_quad(75u)].z = value.Chunk;
+	dispatch.quads[slot_quad(75u)].w = value.Replica;
+	dispatch.quads[slot_quad(76u)] = vec4(value.LightIndex, u32(value.Chainable), bitcast<u32>(value.Claim), value.OwnEvents);
+	dispatch.quads[slot_quad(77u)] = vec4(value.Node, value.Receiver, value.Splits, value.Split);
+	dispatch.quads[slot_quad(78u)] = vec4(value.Target, bitcast<u32>(value.Raster.x), bitcast<u32>(value.Raster.y), bitcast<u32>(value.Cosine));
+	dispatch.quads[slot_quad(79u)] = vec4(value.Emitter, bitcast<u32>(value.Square.x), bitcast<u32>(value.Square.y), bitcast<u32>(value.PDF));
+	dispatch.quads[slot_quad(80u)].x = bitcast<u32>(value.Score);
 }
 
 fn slot_Point() -> geometry_Point {
@@ -37189,55 +37419,55 @@ fn slot_Ray_TMax_store(value: f32) {
 }
 
 fn slot_Root_Leaving_store(value: vec3<f32>) {
-	dispatch.quads[slot_quad(69u)].x = bitcast<u32>(value.x);
-	dispatch.quads[slot_quad(69u)].y = bitcast<u32>(value.y);
-	dispatch.quads[slot_quad(69u)].z = bitcast<u32>(value.z);
+	dispatch.quads[slot_quad(69u)].w = bitcast<u32>(value.x);
+	dispatch.quads[slot_quad(70u)].x = bitcast<u32>(value.y);
+	dispatch.quads[slot_quad(70u)].y = bitcast<u32>(value.z);
 }
 
 fn slot_Root_store(value: manifold_Root) {
-	dispatch.quads[slot_quad(68u)].y = bitcast<u32>(value.Wi.x);
-	dispatch.quads[slot_quad(68u)].z = bitcast<u32>(value.Wi.y);
-	dispatch.quads[slot_quad(68u)].w = bitcast<u32>(value.Wi.z);
-	dispatch.quads[slot_quad(69u)] = vec4(bitcast<u32>(value.Leaving.x), bitcast<u32>(value.Leaving.y), bitcast<u32>(value.Leaving.z), bitcast<u32>(value.Distance));
-	dispatch.quads[slot_quad(70u)] = vec4(bitcast<u32>(value.Jacobian), bitcast<u32>(value.InvPMF), value.Vertices, value.Object);
+	dispatch.quads[slot_quad(69u)] = vec4(bitcast<u32>(value.Wi.x), bitcast<u32>(value.Wi.y), bitcast<u32>(value.Wi.z), bitcast<u32>(value.Leaving.x));
+	dispatch.quads[slot_quad(70u)] = vec4(bitcast<u32>(value.Leaving.y), bitcast<u32>(value.Leaving.z), bitcast<u32>(value.Distance), bitcast<u32>(value.Jacobian));
+	dispatch.quads[slot_quad(71u)].x = bitcast<u32>(value.InvPMF);
+	dispatch.quads[slot_quad(71u)].y = value.Vertices;
+	dispatch.quads[slot_quad(71u)].z = value.Object;
 }
 
 fn slot_Roots(word: u32) -> manifold_Root {
-	return manifold_Root(vec3<f32>(bitcast<f32>(dispatch.quads[slot_quad((word + 273u) >> 2u)][(word + 273u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 274u) >> 2u)][(word + 274u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 275u) >> 2u)][(word + 275u) & 3u])), vec3<f32>(bitcast<f32>(dispatch.quads[slot_quad((word + 276u) >> 2u)][(word + 276u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 277u) >> 2u)][(word + 277u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 278u) >> 2u)][(word + 278u) & 3u])), bitcast<f32>(dispatch.quads[slot_quad((word + 279u) >> 2u)][(word + 279u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 280u) >> 2u)][(word + 280u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 281u) >> 2u)][(word + 281u) & 3u]), dispatch.quads[slot_quad((word + 282u) >> 2u)][(word + 282u) & 3u], dispatch.quads[slot_quad((word + 283u) >> 2u)][(word + 283u) & 3u]);
+	return manifold_Root(vec3<f32>(bitcast<f32>(dispatch.quads[slot_quad((word + 276u) >> 2u)][(word + 276u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 277u) >> 2u)][(word + 277u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 278u) >> 2u)][(word + 278u) & 3u])), vec3<f32>(bitcast<f32>(dispatch.quads[slot_quad((word + 279u) >> 2u)][(word + 279u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 280u) >> 2u)][(word + 280u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 281u) >> 2u)][(word + 281u) & 3u])), bitcast<f32>(dispatch.quads[slot_quad((word + 282u) >> 2u)][(word + 282u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 283u) >> 2u)][(word + 283u) & 3u]), bitcast<f32>(dispatch.quads[slot_quad((word + 284u) >> 2u)][(word + 284u) & 3u]), dispatch.quads[slot_quad((word + 285u) >> 2u)][(word + 285u) & 3u], dispatch.quads[slot_quad((word + 286u) >> 2u)][(word + 286u) & 3u]);
 }
 
 fn slot_Roots_0_InvPMF() -> f32 {
-	let q70 = dispatch.quads[slot_quad(70u)];
-	return bitcast<f32>(q70.y);
+	let q71 = dispatch.quads[slot_quad(71u)];
+	return bitcast<f32>(q71.x);
 }
 
 fn slot_Roots_0_InvPMF_store(value: f32) {
-	dispatch.quads[slot_quad(70u)].y = bitcast<u32>(value);
+	dispatch.quads[slot_quad(71u)].x = bitcast<u32>(value);
 }
 
 fn slot_Roots_0_store(value: manifold_Root) {
-	dispatch.quads[slot_quad(68u)].y = bitcast<u32>(value.Wi.x);
-	dispatch.quads[slot_quad(68u)].z = bitcast<u32>(value.Wi.y);
-	dispatch.quads[slot_quad(68u)].w = bitcast<u32>(value.Wi.z);
-	dispatch.quads[slot_quad(69u)] = vec4(bitcast<u32>(value.Leaving.x), bitcast<u32>(value.Leaving.y), bitcast<u32>(value.Leaving.z), bitcast<u32>(value.Distance));
-	dispatch.quads[slot_quad(70u)] = vec4(bitcast<u32>(value.Jacobian), bitcast<u32>(value.InvPMF), value.Vertices, value.Object);
+	dispatch.quads[slot_quad(69u)] = vec4(bitcast<u32>(value.Wi.x), bitcast<u32>(value.Wi.y), bitcast<u32>(value.Wi.z), bitcast<u32>(value.Leaving.x));
+	dispatch.quads[slot_quad(70u)] = vec4(bitcast<u32>(value.Leaving.y), bitcast<u32>(value.Leaving.z), bitcast<u32>(value.Distance), bitcast<u32>(value.Jacobian));
+	dispatch.quads[slot_quad(71u)].x = bitcast<u32>(value.InvPMF);
+	dispatch.quads[slot_quad(71u)].y = value.Vertices;
+	dispatch.quads[slot_quad(71u)].z = value.Object;
 }
 
 fn slot_Roots_1_InvPMF() -> f32 {
 	let q73 = dispatch.quads[slot_quad(73u)];
-	return bitcast<f32>(q73.x);
+	return bitcast<f32>(q73.w);
 }
 
 fn slot_Roots_1_InvPMF_store(value: f32) {
-	dispatch.quads[slot_quad(73u)].x = bitcast<u32>(value);
+	dispatch.quads[slot_quad(73u)].w = bitcast<u32>(value);
 }
 
 fn slot_Roots_1_store(value: manifold_Root) {
-	dispatch.quads[slot_quad(71u)] = vec4(bitcast<u32>(value.Wi.x), bitcast<u32>(value.Wi.y), bitcast<u32>(value.Wi.z), bitcast<u32>(value.Leaving.x));
-	dispatch.quads[slot_quad(72u)] = vec4(bitcast<u32>(value.Leaving.y), bitcast<u32>(value.Leaving.z), bitcast<u32>(value.Distance), bitcast<u32>(value.Jacobian));
-	dispatch.quads[slot_quad(73u)].x = bitcast<u32>(value.InvPMF);
-	dispatch.quads[slot_quad(73u)].y = value.Vertices;
-	dispatch.quads[slot_quad(73u)].z = value.Object;
+	dispatch.quads[slot_quad(71u)].w = bitcast<u32>(value.Wi.x);
+	dispatch.quads[slot_quad(72u)] = vec4(bitcast<u32>(value.Wi.y), bitcast<u32>(value.Wi.z), bitcast<u32>(value.Leaving.x), bitcast<u32>(value.Leaving.y));
+	dispatch.quads[slot_quad(73u)] = vec4(bitcast<u32>(value.Leaving.z), bitcast<u32>(value.Distance), bitcast<u32>(value.Jacobian), bitcast<u32>(value.InvPMF));
+	dispatch.quads[slot_quad(74u)].x = value.Vertices;
+	dispatch.quads[slot_quad(74u)].y = value.Object;
 }
 
 fn slot_Sample_Index() -> u32 {
@@ -38070,6 +38300,8 @@ const table_MetallicRoughnessSlot = 1u;
 const table_MinRoughness = 0.03f;
 
 const table_More = 0x80000000u;
+
+const table_MostSplits = 4u;
 
 const table_NearestTexel = 4u;
 

@@ -37,7 +37,7 @@ var (
 
 // slotQuads returns the size of a slot.
 func slotQuads(features *table.Features) uint32 {
-	if features.Guiding {
+	if features.Guiding || features.Splitting {
 		return wholeSlotQuads
 	}
 	return wholeSlotQuads - trunkQuads + 1 // the trunk may begin within a quad

@@ -39,11 +39,11 @@ func brightness(roots *[2]manifold.Root, found uint32) (sum float32) {
 	return sum
 }
 
-// foldThreshold returns the brightness above which a search for a light from a region is bright. It must not depend
-// on y.
-func foldThreshold(sc *table.Scene, index uint32, here table.IndexID) float32 {
-	l := &sc.Lights.List[index]
-	if l.Kind != table.SunLight || l.Size == 0 {
+// foldThreshold returns the brightness above which a search from the vertex, in a region, is bright. It must not depend
+// on y. Later vertices in a medium bring too little to be worth it.
+func foldThreshold(sc *table.Scene, p *Path, here table.IndexID) float32 {
+	l := &sc.Lights.List[p.Vertex.Light.Index]
+	if l.Kind != table.SunLight || l.Size == 0 || vertexClass(p) == table.FromMedium|table.Later {
 		return vec.Far
 	}
 	if here == l.Index {

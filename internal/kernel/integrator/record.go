@@ -37,6 +37,9 @@ func record(sc *table.Scene, work *table.Work, p *Path, c spectrum.Spectrum, kin
 			return
 		}
 	}
+	if sc.Features.Splitting && p.Split.Weight > 0 {
+		c = c.Scale(p.Split.Weight) // beta leaves it out, so that roulette treats a copy as it would the whole
+	}
 	if sc.Features.Layers && c.IsFinite() { // Finish counts the others
 		if recordLayers(sc, work, p, c, kind); isCaught(sc, kind) {
 			return

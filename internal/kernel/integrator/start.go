@@ -88,7 +88,8 @@ func reset(sc *table.Scene, p *Path, sequence sampler.Sequence) {
 	p.Events, p.Bounces, p.Scatters, p.DeltaRun = 0, 0, 0, 0
 	p.Inscattered, p.Escaped, p.Hit.T = false, false, 0
 	p.L, p.History.Path = spectrum.Spectrum{}, 0
-	p.Flight = medium.Flight{Beta: spectrum.Splat(1), RU: spectrum.Splat(1)}
+	p.Flight, p.Split = medium.Flight{}, split{}
+	p.Flight.Beta, p.Flight.RU = spectrum.Splat(1), spectrum.Splat(1)
 	p.Previous.Chain, p.Previous.PDFW = otherChain, 0
 	if sc.Features.Layers {
 		p.Layers = layers{}

@@ -49,6 +49,7 @@ type Path struct {
 	SunLobe     sunLobe
 	Guiding     guiding
 	Rates       rates
+	Split       split
 	Caustic     caustic
 	Arrival     arrival
 	Tally       tallyPath

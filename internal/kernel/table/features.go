@@ -60,6 +60,7 @@ type Features struct {
 	Shade       bool `feature:"technique"` // with Guiding: Guide.Shade applies
 	Rates       bool `feature:"technique"` // Scene.Rates applies
 	SunGrid     bool `feature:"technique"` // with Rates: Rates.Sun applies, and with Equiangular rays are marched
+	Splitting   bool `feature:"technique"` // without Guiding: Rates.Splitting applies
 	LightPaths  bool `feature:"technique"` // Scene.Caustics applies, and light paths find the caustics
 	Sharp       bool `feature:"technique"` // with LightPaths or Components: some lobe may be sharp
 	Chains      bool `feature:"technique"` // with LightPaths: some solid is chainable
@@ -100,6 +101,7 @@ type Features struct {
 // ForPhotons returns the features with which a device runs the light paths of a scene that has these.
 func (f Features) ForPhotons() Features {
 	f.Photons, f.SunLobe, f.Equiangular, f.Glitter = true, false, false, false
-	f.Guiding, f.Shade, f.Rates, f.SunGrid, f.Exits = false, false, false, false, false
+	f.Guiding, f.Shade, f.Rates, f.SunGrid, f.Splitting = false, false, false, false, false
+	f.Exits, f.RandomWalks = false, false
 	return f
 }

@@ -7,6 +7,18 @@ import "github.com/tyndall-render/tyndall/internal/kernel/vec"
 type Rates struct {
 	Classes []Rate  `gpu:"tables"` // for each Class
 	Sun     SunGrid // with Features.SunGrid
+
+	Splitting Splitting // with Features.Splitting, which does not need Features.Rates
+}
+
+// MostSplits is the highest n of equation R3. It is a power of two.
+const MostSplits = 4
+
+// Splitting holds the constants of equation R3.
+type Splitting struct {
+	Mean   float32 // the light past a first vertex, for a throughput of 1
+	Floor  float32 // is added to a pixel's level, so that black pixels ask for little work
+	Factor float32
 }
 
 // Rate holds the two constants of equation R1.
