@@ -27,7 +27,7 @@ func All() []Check {
 		samplerChecks(), lightChecks(), slabChecks(), furnaceChecks(), boundaryChecks(), extremeChecks(), waterChecks(),
 		materialChecks(),
 		causticChecks(), referenceChecks(), oceanChecks(), techniqueChecks(), combinationChecks(), volumeChecks(),
-		timeChecks(), tallyChecks(), readingChecks(), seaChecks(), guidingChecks(),
+		timeChecks(), tallyChecks(), readingChecks(), seaChecks(), guidingChecks(), rateChecks(),
 		bakeChecks(), lightPathChecks(), lampChecks(), spectralChecks(), previewChecks())
 }
 

@@ -19,6 +19,13 @@ type walk func(w *reference.World, ctx context.Context, seed uint64, particles i
 
 // against holds one channel of a scene to the reference, whose estimate it returns. The two share the row's noise.
 func (l *lab) against(name string, s *scene.Scene, channel int, exact lathes, by walk, p precision) reference.Estimate {
+	want := l.byReference(s, channel, exact, by, p)
+	l.expectEstimate(name, l.gaugeOf(trial{Scene: s}), channel, want.Value, want.StdErr, p)
+	return want
+}
+
+// byReference returns the reference's estimate of one channel, with its share of a row's noise.
+func (l *lab) byReference(s *scene.Scene, channel int, exact lathes, by walk, p precision) reference.Estimate {
 	var world *reference.World
 	var want reference.Estimate
 	if l.err == nil {
@@ -33,7 +40,6 @@ func (l *lab) against(name string, s *scene.Scene, channel int, exact lathes, by
 		excess := want.StdErr / want.Value / (0.65 * l.noise * p.noise)
 		want, l.err = by(world, l.ctx, uint64(l.seed+1), int(pilot*max(1, excess*excess)))
 	}
-	l.expectEstimate(name, l.gaugeOf(trial{Scene: s}), channel, want.Value, want.StdErr, p)
 	return want
 }
 

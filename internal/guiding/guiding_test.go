@@ -108,11 +108,11 @@ func TestNeitherThreadsNorSchedulersChangeABit(t *testing.T) {
 	if testing.Short() {
 		t.Skip("slow")
 	}
-	for name, text := range map[string]string{"slot": slot, "cloud": cloud} {
+	for name, text := range map[string]string{"slot": slot, "cloud": cloud, "shaft": shaft} {
 		sc := aimed(t, text)
 		alone, together := trained(t, sc, 1), trained(t, sc, 3)
-		if !alone.Features.Guiding || !reflect.DeepEqual(alone.Guide, together.Guide) {
-			t.Errorf("%s: there is no guide, or it depends on the threads", name)
+		if !alone.Features.Guiding && !alone.Features.Rates || !reflect.DeepEqual(alone, together) {
+			t.Errorf("%s: nothing was learned, or it depends on the threads", name)
 		}
 		serial := render(alone, 1, 256, 2, false)
 		if slices.Max(serial) == 0 || !slices.Equal(serial, render(alone, 1, 256, 2, true)) {
@@ -140,7 +140,7 @@ func TestTheFociFindASlot(t *testing.T) {
 }
 
 func TestEasyLightIsNotGuided(t *testing.T) {
-	if sc := aimed(t, furnace); trained(t, sc, 2) != sc {
+	if f := trained(t, aimed(t, furnace), 2).Features; f.Guiding || f.Rates {
 		t.Error("a white furnace was guided")
 	}
 }

@@ -12,13 +12,13 @@ const (
 	// the later light. Much of it is that of edges.
 	seenShare = 0.3
 	// mostSeen keeps one firefly at a first vertex from deciding. The later light has as many that the pilot has missed.
-	mostSeen = 16
+	mostSeen = 32
 	// copyWork is that of putting a path aside and back.
 	copyWork = 3
 	// margin is the ratio of costs at which more splitting is preferred to less.
 	margin = 0.97
 	// worthSplitting is the ratio of costs below which paths are split.
-	worthSplitting = 0.92
+	worthSplitting = 0.88
 )
 
 // fitSplitting returns the constants of equation R3 at which an unguided round would have cost least, and what they

@@ -72,6 +72,23 @@ type = "ocean"
 depth = 2
 position = [0, -1, 0]
 material = "sea"`,
+	"milk and a panel": stage + `
+[[lights]]
+type = "rectangle"
+position = [0, 3, 0]
+direction = [0, -1, 0]
+size = [2, 2]
+radiance = 1
+[media.milk]
+lobes = [{scattering = [20, 25, 30]}]
+[materials.milk]
+transmission = 1
+medium = "milk"
+[[shapes]]
+type = "box"
+size = [1.5, 1, 1.5]
+position = [0.5, 0.6, 0.5]
+material = "milk"`,
 	"glass": stage + `
 [materials.glass]
 transmission = 1
@@ -164,7 +181,7 @@ func TestSchedulersGiveTheSameBits(t *testing.T) {
 func TestEachStageHasOneQueue(t *testing.T) {
 	const ofPhotons = 1<<integrator.StageCrossReceivers | 1<<integrator.StageClaim | 1<<integrator.StageMerge
 	const ofTargets = solving | 1<<integrator.StageShadeSurface | 1<<integrator.StageHitEmitter |
-		1<<integrator.StageSampleLight
+		1<<integrator.StageSampleLight | 1<<integrator.StageMarch | 1<<integrator.StageRandomWalk
 	for foreign, features := range map[Queue]table.Features{
 		ofPhotons: {MNEE: true}, ofPhotons | solving: {}, ofTargets: {MNEE: true, Photons: true},
 	} {

@@ -126,6 +126,21 @@ func TestSchedulingChangesNoSum(t *testing.T) {
 			t.Errorf("%s: the sums differ from those of the fused shader alone", name)
 		}
 	}
+
+	// Portions take the same samples, so only the rounding of their sums differs.
+	batch := table.Batch{FirstTarget: 7, Targets: 500, FirstSample: 16, Samples: 8, Chunks: 3}
+	whole, cut := make([]float32, 3*1500), make([]float32, 3*1500)
+	d.tuning.portion = 0
+	_, err = d.Run(t.Context(), batch, whole)
+	must(t, err)
+	if d.tuning.portion = 1; d.tuning.portionOf(&d.scene, batch) == batch.Samples {
+		t.Fatal("the items are not cut")
+	}
+	_, err = d.Run(t.Context(), batch, cut)
+	must(t, err)
+	if !slices.EqualFunc(whole, cut, func(a, b float32) bool { return max(a-b, b-a) <= 1e-6*a }) {
+		t.Error("the sums of portions differ from those of whole items")
+	}
 }
 
 // A shader compiler keeps a whole struct in memory if a variable indexes one of its arrays.
