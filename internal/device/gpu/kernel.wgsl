@@ -26110,7 +26110,13 @@ fn medium_Flight_decompositionTrack(f: ptr<function, medium_Flight>, lambda: spe
 		}
 	}
 	(*f).T = nearest;
-	medium_Flight_update(f, expected, opticalDepth - expected, sigmaS, rate);
+	var logical_or_2 = true;
+	if !(outcome == medium_Scattered) {
+		logical_or_2 = !spectrum_Spectrum_IsZero(opticalDepth);
+	}
+	if logical_or_2 {
+		medium_Flight_update(f, expected, opticalDepth - expected, sigmaS, rate);
+	}
 	return outcome;
 }
 
@@ -26206,7 +26212,13 @@ fn medium_Flight_decompositionTrack_2(lambda: spectrum_Wavelengths, end: f32, so
 		}
 	}
 	slot_Flight_T_store(nearest);
-	medium_Flight_update_2(expected, opticalDepth - expected, sigmaS, rate);
+	var logical_or_2 = true;
+	if !(outcome == medium_Scattered) {
+		logical_or_2 = !spectrum_Spectrum_IsZero(opticalDepth);
+	}
+	if logical_or_2 {
+		medium_Flight_update_2(expected, opticalDepth - expected, sigmaS, rate);
+	}
 	return outcome;
 }
 
@@ -26302,7 +26314,13 @@ fn medium_Flight_decompositionTrack_3(lambda: spectrum_Wavelengths, end: f32, so
 		}
 	}
 	slot_Flight_T_store(nearest);
-	medium_Flight_update_2(expected, opticalDepth - expected, sigmaS, rate);
+	var logical_or_2 = true;
+	if !(outcome == medium_Scattered) {
+		logical_or_2 = !spectrum_Spectrum_IsZero(opticalDepth);
+	}
+	if logical_or_2 {
+		medium_Flight_update_2(expected, opticalDepth - expected, sigmaS, rate);
+	}
 	return outcome;
 }
 

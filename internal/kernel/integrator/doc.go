@@ -62,6 +62,26 @@
 //
 // A straight connection has J = |y - x|^2, or 1.
 //
+// Let B(y) be the sum of 1 / (J P_root) over the roots that SolveSingle returns, and call y bright if B(y) is above a
+// threshold. If y is a bright point of a sun, more points of that sun are tried. Of the m bright ones, y among them,
+// one is kept in proportion to its B, and
+//
+//	P_root <- P_root m B(y_kept) / (sum of B over the bright points).                             (6a)
+//
+// Given that they are bright, all m have the same distribution, so their mean has the expectation that y's had.
+//
+// # Exit rays
+//
+// A scattering in a dense solid does not seek a wide lamp by MNEE. It draws a direction evenly from a cone of the solid
+// angle O about the lamp, and refracts it into the solid at a plane that stands for the boundary. With eta the lamp's
+// index over the solid's, and the cosines those of that plane on its two sides, the direction has
+//
+//	pdfW_exit = cos_inside / (eta^2 cos_outside O).                                               (X1)
+//
+// The shadow ray follows it through up to four refractions. If it then hits the lamp, it contributes beta f T Le w /
+// (pmf pdfW_exit P_exit n_y^2), where w is the power heuristic between pmf pdfW_exit and the phase function's pdfW, and
+// P_exit is that of a roulette. An emitter hit takes 1 - w. A wrong plane therefore loses no light.
+//
 // # Emitter hits
 //
 // A path that hits a light contributes
@@ -152,6 +172,31 @@
 // Each of the three has a constant factor, and the probabilities are held between beta times a floor and 1. Roulette
 // leaves the part P of the rays. It ends branches first, and the trunk only where P is less than the mean of s. With
 // P_t and P_b their survivals, it is equation 3 with g = 1, q = s P_t + (1 - s) P_b and s <- s P_t / q.
+//
+// # Rates
+//
+// A pilot sorts connections into classes, and learns two constants of each: k, and a floor l. With e an estimate of
+// what a connection brings for a beta of 1, and g the gain of the phase function toward the light, it is made with
+//
+//	P_way = min(1, beta max(k e, l g)),                                                           (R1)
+//
+// by which equation 5 is divided. The straight ray and the solvers are two ways, each with its own P_way. So is the
+// whole extra vertex of equation 10, whose w_eq does not change. For the strongest sun, e is read from a grid.
+//
+// A ray through thin, even fog is marched through that grid, at points t_j that lie a step s apart from a random start.
+// Each has the rate n_j = beta T(t_j) sigma_s s max(k e, l g). At most one of them becomes an extra vertex, with the
+// probability P_j, which is n_j unless those sum to over 1. Its throughput is
+//
+//	beta T(0, t_j) sigma_s s / P_j.                                                               (R2)
+//
+// It alone samples the sun on that part of the ray: other vertices there leave the sun out.
+//
+// An unguided path may be split at its first non-delta vertex. With L the light that it has found by then, and a, b and
+// c learned constants, it goes on n times, where n is the least of 1, 2 and 4 for which
+//
+//	n (L + b beta + c) >= a beta,                                                                 (R3)
+//
+// or else 4. Each later contribution is divided by n.
 //
 // # Light paths
 //

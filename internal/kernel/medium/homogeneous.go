@@ -58,7 +58,9 @@ func (f *Flight) decompositionTrack(sc *table.Scene, lambda spectrum.Wavelengths
 		}
 	}
 	f.T = nearest
-	f.update(expected, opticalDepth.Sub(expected), sigmaS, rate)
+	if outcome == Scattered || !opticalDepth.IsZero() {
+		f.update(expected, opticalDepth.Sub(expected), sigmaS, rate)
+	}
 	return outcome
 }
 
