@@ -93,7 +93,7 @@ func (t *Tracer) Add(ctx context.Context, batch table.Batch, sums []float32) (st
 }
 
 // light fills the splats of a window. Its chunks share one pass if they have the same receivers, as sensors do
-// between two steps of their radii.
+// between two steps of their radii, or if they have none.
 func (t *Tracer) light(ctx context.Context, w window, stats *device.Stats) error {
 	t.lit = window{}
 	c := &t.photons.Caustics
@@ -114,7 +114,7 @@ func (t *Tracer) light(ctx context.Context, w window, stats *device.Stats) error
 		p := pass{firstSample: batch.FirstSample, samples: w.samples, lightPaths: paths}
 		p.shrink = t.view.shrink(p.firstSample)
 		for !t.view.leavesReceivers() && chunk+batch.Chunks < w.chunks &&
-			t.view.shrink(p.firstSample+batch.Chunks*w.samples) == p.shrink {
+			(len(t.Tables.Job.Sensors) == 0 || t.view.shrink(p.firstSample+batch.Chunks*w.samples) == p.shrink) {
 			batch.Chunks++
 		}
 		radius, err := t.place(ctx, p)

@@ -1,9 +1,12 @@
 package refractors
 
 import (
+	"runtime"
+
 	"github.com/tyndall-render/tyndall/internal/convert"
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
 	"github.com/tyndall-render/tyndall/internal/kernel/vec"
+	"github.com/tyndall-render/tyndall/internal/parallel"
 	"github.com/tyndall-render/tyndall/scene"
 )
 
@@ -53,10 +56,12 @@ func newMeshBVH(mesh *scene.Mesh, stretch scene.Matrix) *meshBVH {
 	})
 	// A balanced second attempt makes its leaves again, so the first attempt's may lie unused at the start.
 	tree.facets = make([]table.Facet, len(order))
-	for i, id := range order {
-		t, _ := source.triangle(int(id))
-		tree.facets[i] = t.facet()
-	}
+	parallel.Spans(runtime.GOMAXPROCS(0), len(order), 1<<12, func(first, end int) {
+		for i := first; i < end; i++ {
+			t, _ := source.triangle(int(order[i]))
+			tree.facets[i] = t.facet()
+		}
+	})
 	return tree
 }
 

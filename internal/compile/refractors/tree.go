@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
 )
@@ -43,7 +44,7 @@ func grow(nodes *[]table.RefractorNode, items []item, levels, leafSize int, leaf
 		nodes: nodes, leafSize: leafSize, leaf: leaf, lever: float32(leverShare * box.Max.Sub(box.Min).Length()),
 	}
 	for {
-		count, height := g.gather(items, 0)
+		count, height := g.gather(items, 0, g.divideAhead(items, 0))
 		if count > 1 {
 			g.wrap(0, count)
 			height++
@@ -55,17 +56,46 @@ func grow(nodes *[]table.RefractorNode, items []item, levels, leafSize int, leaf
 	}
 }
 
+// A division is the size of the first part of some items, and the divisions of both parts.
+type division struct {
+	middle int
+	parts  [2]*division
+}
+
+// aheadItems is the number of items that are worth a goroutine.
+const aheadItems = 128
+
+// divideAhead makes the divisions that gather would, side by side. It leaves those of few items to gather.
+func (g *grower) divideAhead(items []item, depth int) *division {
+	if len(items) < aheadItems {
+		return nil
+	}
+	d := &division{middle: g.divide(items, depth)}
+	var first sync.WaitGroup
+	first.Go(func() { d.parts[0] = g.divideAhead(items[:d.middle], depth+1) })
+	d.parts[1] = g.divideAhead(items[d.middle:], depth+1)
+	first.Wait()
+	return d
+}
+
 // gather appends up to eight pending branches that hold the items. It returns how many, and their most levels.
-func (g *grower) gather(items []item, depth int) (count, height int) {
+// Unless made is nil, the items have been divided by it.
+func (g *grower) gather(items []item, depth int, made *division) (count, height int) {
 	if len(items) <= g.leafSize {
 		all := items[0].bounds
 		all.add(&items[len(items)-1].bounds)
 		g.pending = append(g.pending, item{all, g.leaf(items)})
 		return 1, 0
 	}
-	start, middle := len(g.pending), g.divide(items, depth)
-	left, leftHeight := g.gather(items[:middle], depth+1)
-	right, rightHeight := g.gather(items[middle:], depth+1)
+	var d division
+	if made != nil {
+		d = *made
+	} else {
+		d.middle = g.divide(items, depth)
+	}
+	start := len(g.pending)
+	left, leftHeight := g.gather(items[:d.middle], depth+1, d.parts[0])
+	right, rightHeight := g.gather(items[d.middle:], depth+1, d.parts[1])
 	if left+right <= width {
 		return left + right, max(leftHeight, rightHeight)
 	}

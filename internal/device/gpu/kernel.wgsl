@@ -11226,7 +11226,7 @@ fn integrator_SolveSingle(counters: ptr<function, table_Counters>) -> u32 {
 	var keeps = isFirst;
 	let b = call_result_7;
 	var logical_and = false;
-	if ((*counters).NodesVisited - nodes) <= integrator_foldNodes {
+	if (found > 1u) && (((*counters).NodesVisited - nodes) <= integrator_foldNodes) {
 		let call_result_8 = integrator_foldThreshold(index);
 		logical_and = b > call_result_8;
 	}

@@ -15,8 +15,8 @@ const (
 	brightRefraction, brightReflection = 6, 16
 	// foldSearches is how many more searches follow a bright one.
 	foldSearches = 12
-	// A search that visits more than foldNodes is never bright. Such is one at the focus of a lens, which no point of the
-	// sun would change.
+	// A search is never bright if it visits more than foldNodes, or finds one root: those of a fold come in pairs. Such
+	// are the searches about the focus of a lens, which no point of the sun would change.
 	foldNodes = 96
 )
 

@@ -29,7 +29,7 @@ func SolveSingle(sc *table.Scene, p *Path, roots *[2]manifold.Root, folds *Folds
 	nodes := counters.NodesVisited
 	found := manifold.Search(sc, origin, side, index, target, &p.Stream, &fresh, counters)
 	keeps, b := isFirst, brightness(&fresh, found)
-	if counters.NodesVisited-nodes <= foldNodes && b > foldThreshold(sc, p, index) {
+	if found > 1 && counters.NodesVisited-nodes <= foldNodes && b > foldThreshold(sc, p, index) {
 		keeps = folds.offer(b, isFirst, p.Stream.Next())
 	}
 	if keeps && found > 0 {
