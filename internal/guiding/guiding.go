@@ -1,4 +1,5 @@
-// Package guiding learns where a job's light comes from, by a pilot on the host, and freezes that in a table.Guide.
+// Package guiding learns where a job's light comes from, by a pilot on the host, and freezes that in table.Guide and
+// table.Rates.
 //
 // The pilot runs in rounds. The first is unguided, and each later one follows what those before it have learned. Its
 // paths are thrown away, so the job's samples are independent of the guide and stay unbiased. Its work is counted and

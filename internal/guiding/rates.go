@@ -16,8 +16,8 @@ import (
 const (
 	// However little the pilot has seen a class bring, it keeps these parts of its connections.
 	leastFirst, leastLater = 1.0 / 4, 1.0 / 8
-	// A class's median estimate gets from 2^leastOctave to 2^mostOctave connections. So one that is eight times the median,
-	// as beside a lamp, is always made.
+	// A class's median estimate gets from 2^leastOctave to 2^mostOctave connections. So one that is eight times the
+	// median, as beside a lamp, is always made.
 	leastOctave, mostOctave = -3.0, 6.0
 	// unseen is the share of the variance that any class may have without the pilot's knowing. It gives a class that
 	// takes little work a higher floor.
@@ -39,8 +39,9 @@ const (
 	stratified = 0.5
 	// A camera's roulette suits usualVariance. In a quieter picture its threshold falls, to leastRoulette times that.
 	usualVariance, leastRoulette = 0.5, 0.25
-	// worthRating is the ratio of costs below which a job without a march takes the rates. They take time themselves.
-	worthRating = 0.92
+	// worthRating is the ratio of costs below which a job without a march takes the rates. They take time themselves,
+	// but less beside the guide's.
+	worthRating, worthRatingGuided = 0.92, 0.96
 	// always is a floor above which no throughput meets roulette.
 	always = 1e6
 )
@@ -88,7 +89,11 @@ func (l *learner) rate(sc *table.Scene, r *round) rating {
 	out.Job.Roulette *= float32(min(max(math.Sqrt(variance/usualVariance), leastRoulette), 1))
 	hasGrid := l.plain.Features.SunGrid
 	out.Rates, out.Features.Rates, out.Features.SunGrid = rates, true, hasGrid
-	if expected.cost() > worthRating && !(hasGrid && sc.Features.Equiangular) {
+	worthwhile := worthRating
+	if sc.Features.Guiding {
+		worthwhile = worthRatingGuided
+	}
+	if expected.cost() > worthwhile && !(hasGrid && sc.Features.Equiangular) {
 		out.Rates, out.Features.Rates, out.Features.SunGrid = table.Rates{}, false, false
 		expected = forecast{variance: 1, work: 1}
 	}
