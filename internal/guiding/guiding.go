@@ -92,9 +92,8 @@ func Train(ctx context.Context, sc *table.Scene, job Job) (*table.Scene, error) 
 // learnGuide learns from an unguided round and from guided ones. It returns the guided scene, or nil if that would not
 // pay beside what is expected of an unguided job.
 func (l *learner) learnGuide(ctx context.Context, unguided *round, expected forecast, paths int) (*table.Scene, error) {
-	isMarched := l.plain.Features.SunGrid && l.plain.Features.Equiangular
 	hasAureole := l.isCloud(unguided) ||
-		len(l.plain.Job.Sensors) == 0 && !isMarched && unguided.work.peaked > unguided.work.all/2.5
+		len(l.plain.Job.Sensors) == 0 && !isMarched(l.plain) && unguided.work.peaked > unguided.work.all/2.5
 	variance := l.variance(unguided) * expected.variance
 	if !hasAureole && variance < quiet {
 		return nil, nil

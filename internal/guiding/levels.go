@@ -30,7 +30,7 @@ func (p *pixelLevels) beside(s *sample) float64 {
 	return float64(s.seen) + p.later[p.tileOf(s)].value() + floorShare*p.mean.value() + 1e-30
 }
 
-// laterSquare estimates the relative variance of what a sample finds past its first vertex, given the other of its pair.
+// laterSquare estimates the relative variance of what a sample finds past its first vertex. other is of its pair.
 func (p *pixelLevels) laterSquare(s, other *sample) float64 {
 	difference := float64(s.light-s.seen-other.light+other.seen) / p.beside(other)
 	return difference * difference / 2

@@ -87,13 +87,12 @@ func (l *learner) rate(sc *table.Scene, r *round) rating {
 	expected, variance := l.fitRates(r, rates.Classes)
 	// A path is worth following further where a sample's deviation is small.
 	out.Job.Roulette *= float32(min(max(math.Sqrt(variance/usualVariance), leastRoulette), 1))
-	hasGrid := l.plain.Features.SunGrid
-	out.Rates, out.Features.Rates, out.Features.SunGrid = rates, true, hasGrid
+	out.Rates, out.Features.Rates, out.Features.SunGrid = rates, true, l.plain.Features.SunGrid
 	worthwhile := worthRating
 	if sc.Features.Guiding {
 		worthwhile = worthRatingGuided
 	}
-	if expected.cost() > worthwhile && !(hasGrid && sc.Features.Equiangular) {
+	if expected.cost() > worthwhile && !isMarched(out) {
 		out.Rates, out.Features.Rates, out.Features.SunGrid = table.Rates{}, false, false
 		expected = forecast{variance: 1, work: 1}
 	}
@@ -106,6 +105,8 @@ func (l *learner) rate(sc *table.Scene, r *round) rating {
 	}
 	return rating{out, expected}
 }
+
+func isMarched(sc *table.Scene) bool { return sc.Features.SunGrid && sc.Features.Equiangular }
 
 // trialRates returns the rates at which nearly every connection is made.
 func trialRates() []table.Rate {

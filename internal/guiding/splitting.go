@@ -11,7 +11,7 @@ const (
 	// seenShare is the part of the variance of a first vertex's own light that outlasts stratification, beside that of
 	// the later light. Much of it is that of edges.
 	seenShare = 0.3
-	// mostSeen keeps one firefly at a first vertex from deciding. The later light has as many that the pilot has missed.
+	// mostSeen keeps one firefly at a first vertex from deciding. The pilot misses as many in the later light.
 	mostSeen = 32
 	// copyWork is that of putting a path aside and back.
 	copyWork = 3

@@ -66,7 +66,8 @@ func boxAround(r *round) (grid table.SunGrid, found bool) {
 	size := grid.High.Sub(grid.Low)
 	for grid.CellsPerMetre = 256 / longest; ; grid.CellsPerMetre *= 0.95 {
 		cells := size.Scale(grid.CellsPerMetre)
-		if grid.X, grid.Y, grid.Z = uint32(cells.X)+1, uint32(cells.Y)+1, uint32(cells.Z)+1; grid.X*grid.Y*grid.Z <= gridCells {
+		grid.X, grid.Y, grid.Z = uint32(cells.X)+1, uint32(cells.Y)+1, uint32(cells.Z)+1
+		if grid.X*grid.Y*grid.Z <= gridCells {
 			return grid, true
 		}
 	}
@@ -134,7 +135,8 @@ func addFringes(grid *table.SunGrid) {
 	cells, sides := slices.Clone(grid.Cells), [3]int{int(grid.X), int(grid.Y), int(grid.Z)}
 	spread := func(from, to int) {
 		cell := &grid.Cells[to]
-		cell.Straight, cell.Bent = max(cell.Straight, fringe*cells[from].Straight), max(cell.Bent, fringe*cells[from].Bent)
+		cell.Straight = max(cell.Straight, fringe*cells[from].Straight)
+		cell.Bent = max(cell.Bent, fringe*cells[from].Bent)
 	}
 	stride := 1
 	for _, side := range sides {
@@ -229,7 +231,8 @@ func (s *shower) cross(l *leg, hit *geometry.Hit, legs []leg) []leg {
 	}
 	var b bsdf.BSDF
 	wo := l.ray.Direction.Neg()
-	bsdf.Build(sc, spectrum.Wavelengths{}, hit, &point, wo, medium.IOR(sc, &l.inside), medium.IOR(sc, &beyond), false, &b)
+	here, there := medium.IOR(sc, &l.inside), medium.IOR(sc, &beyond)
+	bsdf.Build(sc, spectrum.Wavelengths{}, hit, &point, wo, here, there, false, &b)
 	goOn(through, l.ray.Direction, bsdf.NullTransmittance(sc, &b, wo))
 	if !sc.Features.MNEE || l.isReflected || l.refractions == manifold.MaxVertices {
 		return legs

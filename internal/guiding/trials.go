@@ -36,7 +36,8 @@ type watch struct {
 func newWatch() watch { return watch{extra: noTrial, way: integrator.NoWay} }
 
 // note books the light and the work of a stage that has just run.
-func (w *watch) note(sc *table.Scene, p *integrator.Path, stage integrator.Stage, light, work float32, trials *[]trial) {
+func (w *watch) note(sc *table.Scene, p *integrator.Path, stage integrator.Stage, light, work float32, trials *[]trial,
+) {
 	if w.way != integrator.NoWay && w.ways[w.way] != noTrial {
 		t := &(*trials)[w.ways[w.way]]
 		t.light, t.work, work = t.light+light, t.work+work, 0

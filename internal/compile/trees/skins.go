@@ -47,7 +47,8 @@ func (w *world) addSkins() {
 	}
 }
 
-// splat adds a triangle to the cells that it passes through. It halves the longest edge until none is longer than a cell.
+// splat adds a triangle to the cells that it passes through. It halves the longest edge until each is shorter than
+// a cell.
 func splat(grid *table.Clearance, cells []patch, a, b, c vec.V3, winding float32) {
 	squared := func(from, to vec.V3) float32 { return to.Sub(from).Dot(to.Sub(from)) }
 	for squared(a, b) < max(squared(b, c), squared(c, a)) {

@@ -16562,15 +16562,15 @@ fn integrator_mayWalk(p: ptr<function, integrator_Path>) -> bool {
 		let call_result_3 = integrator_wantsMarch(p);
 		logical_and_2 = !call_result_3;
 	}
-	var logical_and_4 = false;
+	var logical_and_3 = false;
 	if logical_and_2 {
-		var logical_and_3 = false;
-		if feature_SunLobe {
-			logical_and_3 = tables_Medium_Peaked(scene_Media_List() + ((*p).Walk.Vertex.Medium * 4u)) != 0u;
+		var logical_or = true;
+		if !(!feature_SunLobe) {
+			logical_or = tables_Medium_Peaked(scene_Media_List() + ((*p).Walk.Vertex.Medium * 4u)) == 0u;
 		}
-		logical_and_4 = !logical_and_3;
+		logical_and_3 = logical_or;
 	}
-	return logical_and_4;
+	return logical_and_3;
 }
 
 fn integrator_mayWalk_2() -> bool {
@@ -16588,15 +16588,15 @@ fn integrator_mayWalk_2() -> bool {
 		let call_result_3 = integrator_wantsMarch_2();
 		logical_and_2 = !call_result_3;
 	}
-	var logical_and_4 = false;
+	var logical_and_3 = false;
 	if logical_and_2 {
-		var logical_and_3 = false;
-		if feature_SunLobe {
-			logical_and_3 = tables_Medium_Peaked(scene_Media_List() + (slot_Path_Walk_Vertex_Medium() * 4u)) != 0u;
+		var logical_or = true;
+		if !(!feature_SunLobe) {
+			logical_or = tables_Medium_Peaked(scene_Media_List() + (slot_Path_Walk_Vertex_Medium() * 4u)) == 0u;
 		}
-		logical_and_4 = !logical_and_3;
+		logical_and_3 = logical_or;
 	}
-	return logical_and_4;
+	return logical_and_3;
 }
 
 fn integrator_meetCatcher(p: ptr<function, integrator_Path>) {

@@ -15,7 +15,7 @@ import (
 // and counts if it hits the lamp.
 
 const (
-	// leastLamp is the solid angle below which a lamp is left to MNEE: the paths that a cone misses would be too bright.
+	// A lamp of less than leastLamp steradians is left to MNEE, since the paths that a cone misses would be fireflies.
 	leastLamp = 0.03
 	// exitSlack widens the cone, in radians, for the error of the plane.
 	exitSlack = 0.06

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tyndall-render/tyndall/internal/kernel/manifold"
 	"github.com/tyndall-render/tyndall/internal/kernel/medium"
-	"github.com/tyndall-render/tyndall/internal/kernel/sampler"
 )
 
 // The sensor lies near the focus of steep waves. Each sample's roots are compared with those of one plain search.
@@ -36,7 +35,7 @@ resolution = 96`)
 		origin, inside := spawn(r.sc, p, solvedSide(p))
 		var roots [2]manifold.Root
 		found := manifold.Search(r.sc, origin, solvedSide(p), medium.Index(r.sc, &inside),
-			targetOf(r.sc, p.Lambda, &p.Vertex.Light, false), new(sampler.Stream(p.Stream)), &roots, &r.counters)
+			targetOf(r.sc, p.Lambda, &p.Vertex.Light, false), new(p.Stream), &roots, &r.counters)
 		before, searches := float64(brightness(&roots, found)), 1
 		for SolveSingle(r.sc, p, &r.roots, &r.folds, &r.counters) == StageSolveSingle {
 			searches++

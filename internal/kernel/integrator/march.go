@@ -168,7 +168,8 @@ func placeMarched(sc *table.Scene, p *Path, s *medium.Stretch, t, length float32
 	v.Kind, v.Equiangular, v.Pending, v.Medium = inMedium, true, 0, s.Medium
 	v.Point.Position = pointOnRay(sc, p, t)
 	if sc.Features.Mixed && s.IsMixed {
-		if v.Medium, sigmaS = medium.Pick(sc, p.Lambda, v.Point.Position, p.Inside.Top(), p.Stream.Next()); sigmaS.IsZero() {
+		v.Medium, sigmaS = medium.Pick(sc, p.Lambda, v.Point.Position, p.Inside.Top(), p.Stream.Next())
+		if sigmaS.IsZero() {
 			return false
 		}
 	}

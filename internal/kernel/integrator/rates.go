@@ -190,7 +190,8 @@ func cellOf(sc *table.Scene, p vec.V3) uint32 {
 }
 
 // sunProspects is Prospects for the gridded sun, at a vertex in this cell.
-func sunProspects(sc *table.Scene, class table.Class, g gains, travel vec.V3, index uint32) (straight, solved Prospect) {
+func sunProspects(sc *table.Scene, class table.Class, g gains, travel vec.V3, index uint32,
+) (straight, solved Prospect) {
 	cell := sc.Rates.Sun.Cells[index]
 	straight = Prospect{Class: class | table.ToSun, Shape: g.Straight, Unit: g.Straight}
 	solved = Prospect{Class: class | table.ToSun | table.Solved, Shape: g.Bent, Unit: g.Bent}

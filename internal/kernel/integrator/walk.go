@@ -17,7 +17,7 @@ func mayWalk(sc *table.Scene, p *Path) bool {
 		return false
 	}
 	return sc.Job.Importance[p.Inside.Top()].IsPlain != 0 && depth(p) > stratifiedDepth && !wantsMarch(sc, p) &&
-		!(sc.Features.SunLobe && sc.Media.List[p.Vertex.Medium].Peaked != 0)
+		(!sc.Features.SunLobe || sc.Media.List[p.Vertex.Medium].Peaked == 0)
 }
 
 // RandomWalk moves the vertex on by some scatterings, and begins NEE at the last.
