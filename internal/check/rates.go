@@ -86,6 +86,12 @@ func checkDenseSolids(l *lab) {
 	exits("exit rays to a panel", cube(), panel(v(0, 1.2, 0.4), down, 2), view())
 	lid := box(solid(1.6, ranked(1, 0.5)), v(0, 0.04, 0), v(2, 0.1, 2))
 	exits("through a lid, to a bulb", cube(), lid, bulb(v(0.2, 1.1, 0.7), 0.75), view())
-	l.against("a random walk from the middle", stage(whiteSky, cube(), irradiance(v(0, -0.3, 0), up)), 1, nil,
-		(*reference.World).FromSensor, costly)
+	within := func(name string, parts ...any) {
+		l.against(name, stage(append(parts, irradiance(v(0, -0.3, 0), down))...), 1, nil, (*reference.World).FromSensor,
+			costly)
+	}
+	within("a random walk from within", whiteSky, cube())
+	matched := cube()
+	matched.Material.IOR = 1
+	within("a panel that reaches in", matched, panel(v(0.8, -0.45, 0), up, 2.4))
 }

@@ -37,7 +37,7 @@ func (c *Compiled) estimateImportance() []table.Importance {
 			d.HasExits = 1
 		}
 		admits := func(v table.Volume) bool { return medium.Admits(&v, o.Solid, index) }
-		if isGridded && d.Direct > 0 && !slices.ContainsFunc(sc.Media.Volumes, admits) {
+		if isGridded && d.Direct > 0 && !slices.ContainsFunc(sc.Media.Volumes, admits) && !c.touchesLamp(o.Solid) {
 			d.IsPlain = 1
 		}
 		importance[o.Solid] = d
@@ -49,6 +49,18 @@ func (c *Compiled) holdsLight(solid uint32) bool {
 	finite := c.Tables.Lights.List[c.Tables.Lights.Distant:]
 	return slices.ContainsFunc(finite, func(l table.Light) bool {
 		return l.Index == table.NoIndex && l.Kind != table.GlowLight || medium.InBounds(c.Tables, solid, l.Position)
+	})
+}
+
+// touchesLamp reports whether a ray within a solid might hit a lamp, even one whose centre is outside it.
+func (c *Compiled) touchesLamp(solid uint32) bool {
+	bounds, lights := &c.Tables.Geometry.Solids[solid], &c.Tables.Lights
+	return slices.ContainsFunc(lights.List, func(l table.Light) bool {
+		if !l.IsLamp() {
+			return false
+		}
+		leaf := &lights.BVH[l.Node]
+		return leaf.High.Min(bounds.High).Sub(leaf.Low.Max(bounds.Low)).Least() >= 0
 	})
 }
 

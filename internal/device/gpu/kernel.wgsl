@@ -9093,7 +9093,8 @@ fn integrator_Intersect(p: ptr<function, integrator_Path>, counters: ptr<functio
 	(*p).Equiangular.Kinds = 0u;
 	(*p).Equiangular.Pending = 0u;
 	(*p).Rates.To = 0.0f;
-	let marches = integrator_wantsMarch(p);
+	let call_result_3 = integrator_wantsMarch(p);
+	let marches = call_result_3 && ((*p).Walk.DeltaRun < integrator_trapped);
 	integrator_findSurface(p, (kinds == 0u) && (!marches), counters);
 	var logical_and_2 = false;
 	if feature_Equiangular && (kinds != 0u) {
@@ -9245,13 +9246,18 @@ fn integrator_Intersect_2(counters: ptr<function, table_Counters>) -> u32 {
 	slot_Path_Equiangular_Kinds_store(0u);
 	slot_Path_Equiangular_Pending_store(0u);
 	slot_Path_Rates_To_store(0.0f);
-	let marches = integrator_wantsMarch_2();
-	integrator_findSurface_2((kinds == 0u) && (!marches), counters);
+	let call_result_3 = integrator_wantsMarch_2();
 	var logical_and_2 = false;
-	if feature_Equiangular && (kinds != 0u) {
-		logical_and_2 = integrator_beginEquiangular_2(kinds);
+	if call_result_3 {
+		logical_and_2 = slot_Path_Walk_DeltaRun() < integrator_trapped;
 	}
-	let hasExtra = logical_and_2;
+	let marches = logical_and_2;
+	integrator_findSurface_2((kinds == 0u) && (!marches), counters);
+	var logical_and_3 = false;
+	if feature_Equiangular && (kinds != 0u) {
+		logical_and_3 = integrator_beginEquiangular_2(kinds);
+	}
+	let hasExtra = logical_and_3;
 	if marches {
 		return integrator_StageMarch;
 	} else if hasExtra {
@@ -21300,7 +21306,7 @@ fn integrator_wantsMarch(p: ptr<function, integrator_Path>) -> bool {
 	if !((!feature_SunGrid) || (!feature_Equiangular) || ((*p).Walk.Scatters >= scene_Job_MaxScatters())) {
 		logical_or = integrator_passesMedia(p);
 	}
-	if logical_or || ((*p).Walk.DeltaRun >= integrator_trapped) {
+	if logical_or {
 		return false;
 	}
 	let filling = medium_Filling(medium_Stack_Top((*p).Walk.Inside));
@@ -21319,11 +21325,7 @@ fn integrator_wantsMarch_2() -> bool {
 	if !logical_or {
 		logical_or_2 = integrator_passesMedia_2();
 	}
-	var logical_or_3 = true;
-	if !logical_or_2 {
-		logical_or_3 = slot_Path_Walk_DeltaRun() >= integrator_trapped;
-	}
-	if logical_or_3 {
+	if logical_or_2 {
 		return false;
 	}
 	let filling = medium_Filling(medium_Stack_Top(slot_Path_Walk_Inside()));

@@ -26,7 +26,7 @@ func Intersect(sc *table.Scene, p *Path, counters *table.Counters) Stage {
 		kinds = equiangularKinds(sc, p)
 	}
 	p.Equiangular.Kinds, p.Equiangular.Pending, p.Rates.To = 0, 0, 0
-	marches := wantsMarch(sc, p)
+	marches := wantsMarch(sc, p) && p.DeltaRun < trapped
 	findSurface(sc, p, kinds == 0 && !marches, counters)
 	hasExtra := sc.Features.Equiangular && kinds != 0 && beginEquiangular(sc, p, kinds)
 	switch {

@@ -22,10 +22,9 @@ const (
 	denseCell = 0.25
 )
 
-// wantsMarch reports whether the path's ray may be marched, and so must be cast to its end.
+// wantsMarch reports whether rays in the path's media may be marched, and so must be cast to their ends.
 func wantsMarch(sc *table.Scene, p *Path) bool {
-	if !sc.Features.SunGrid || !sc.Features.Equiangular || p.Scatters >= sc.Job.MaxScatters || passesMedia(sc, p) ||
-		p.DeltaRun >= trapped {
+	if !sc.Features.SunGrid || !sc.Features.Equiangular || p.Scatters >= sc.Job.MaxScatters || passesMedia(sc, p) {
 		return false
 	}
 	filling := medium.Filling(sc, p.Inside.Top())

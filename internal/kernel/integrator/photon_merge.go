@@ -237,6 +237,8 @@ func NextReceiver(sc *table.Scene, work *table.Work, p *Path, r *table.Receiver,
 			p.Stage = StageFreeFlight
 		case StageFreeFlight:
 			p.Stage = FreeFlight(sc, work, p)
+		case StageRandomWalk: // the scattering is a receiver where it is
+			p.Stage = beginVertex(sc, p, neeProbability(sc, p))
 		case StageShadeSurface:
 			p.Stage = ShadeSurface(sc, work, p, counters)
 		case StageHitEmitter, StageHitAfterChain:

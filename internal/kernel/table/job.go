@@ -49,7 +49,7 @@ type Importance struct {
 	Direct, Diffuse float32
 	FillsBounds     uint32 // nonzero if depth can be measured from the solid's box
 	HasExits        uint32 // nonzero if its boundary is a delta interface, and it has a Skin
-	IsPlain         uint32 // nonzero if it has a Clearance, and no volume may lie in it
+	IsPlain         uint32 // nonzero if it has a Clearance, and no volume or lamp may lie in it
 }
 
 // RoughSea describes the Glittering surfaces.
