@@ -60,7 +60,7 @@ func checkRates(l *lab) {
 	tinted := func(scattering scene.Color, g float64) *scene.Medium {
 		return &scene.Medium{Absorption: grey(0.2), Lobes: []scene.Lobe{hg(scattering, g)}}
 	}
-	lamp := bulb(v(0.5, 0.5, -0.8), 0.3)
+	lamp := bulb(v(0.7, 0.4, 0.2), 0.3)
 	lamp.Intensity = grey(0.3)
 	row("two fogs, a roof, a sun and a lamp", sun(30, 42), lamp, over(radiance(v(0, 0, 2), v(0, 0.1, -1)), 0.5, 0.5),
 		fog(tinted(scene.RGB(0.1, 0.2, 0.3), 0.5), v(0, 0, 0), v(3, 2, 3)),
