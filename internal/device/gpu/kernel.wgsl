@@ -26116,7 +26116,11 @@ fn medium_Flight_decompositionTrack(f: ptr<function, medium_Flight>, lambda: spe
 	if !(outcome == medium_Scattered) {
 		logical_or_2 = !spectrum_Spectrum_IsZero(opticalDepth);
 	}
-	if logical_or_2 {
+	var logical_or_3 = true;
+	if !logical_or_2 {
+		logical_or_3 = !spectrum_Spectrum_IsZero(expected);
+	}
+	if logical_or_3 {
 		medium_Flight_update(f, expected, opticalDepth - expected, sigmaS, rate);
 	}
 	return outcome;
@@ -26218,7 +26222,11 @@ fn medium_Flight_decompositionTrack_2(lambda: spectrum_Wavelengths, end: f32, so
 	if !(outcome == medium_Scattered) {
 		logical_or_2 = !spectrum_Spectrum_IsZero(opticalDepth);
 	}
-	if logical_or_2 {
+	var logical_or_3 = true;
+	if !logical_or_2 {
+		logical_or_3 = !spectrum_Spectrum_IsZero(expected);
+	}
+	if logical_or_3 {
 		medium_Flight_update_2(expected, opticalDepth - expected, sigmaS, rate);
 	}
 	return outcome;
@@ -26320,7 +26328,11 @@ fn medium_Flight_decompositionTrack_3(lambda: spectrum_Wavelengths, end: f32, so
 	if !(outcome == medium_Scattered) {
 		logical_or_2 = !spectrum_Spectrum_IsZero(opticalDepth);
 	}
-	if logical_or_2 {
+	var logical_or_3 = true;
+	if !logical_or_2 {
+		logical_or_3 = !spectrum_Spectrum_IsZero(expected);
+	}
+	if logical_or_3 {
 		medium_Flight_update_2(expected, opticalDepth - expected, sigmaS, rate);
 	}
 	return outcome;

@@ -58,7 +58,7 @@ func (f *Flight) decompositionTrack(sc *table.Scene, lambda spectrum.Wavelengths
 		}
 	}
 	f.T = nearest
-	if outcome == Scattered || !opticalDepth.IsZero() {
+	if outcome == Scattered || !opticalDepth.IsZero() || !expected.IsZero() { // a clear dye still has collisions
 		f.update(expected, opticalDepth.Sub(expected), sigmaS, rate)
 	}
 	return outcome
