@@ -28,6 +28,16 @@ func (l *lab) onAndOff(name string, techniques table.Technique, s *scene.Scene, 
 	l.carries(name, techniques, s, whole)
 }
 
+// uplight has a floor that sees a lamp only by the fog that it lights. With a sun in the scene, however faint, a ray
+// from there has an equiangular vertex only if it heads for the lamp.
+func uplight() *scene.Scene {
+	raised := &scene.Light{
+		Type: scene.LightSpot, Position: up, Direction: up, Intensity: grey(1e4), Radius: 0.1, OuterAngle: 60,
+	}
+	return stage(scatters(1), raised, sun(30, 0.53), fog(cloudy(0.7, 0.9, 0), v(0, 1.2, 0), v(1, 0.8, 1)),
+		tile(lambert(0.5), v(0, 0.3, 0), 8), radiance(v(0, 0.5, 0), down))
+}
+
 func pond(water *scene.Material, wind float64) *scene.Shape {
 	return &scene.Shape{
 		Type: scene.ShapeWaves, Material: water, Size: v(4, 2, 4), WindSpeed: wind, Resolution: 48, Placement: at(down),
@@ -87,15 +97,7 @@ func checkTechniquesOnAndOff(l *lab) {
 	}
 	lamps := mist(0.2, bulb(v(0.5, 0.3, 1), 0.1), spot, panel(v(-1, 1, 0), down, 0.5))
 	l.onAndOff("equiangular sampling", table.Equiangular, lamps, costly)
-
-	// The floor sees this lamp only by the fog that it lights. With a sun in the scene, however faint, a ray from there
-	// has an equiangular vertex only if it heads for the lamp.
-	raised := &scene.Light{
-		Type: scene.LightSpot, Position: up, Direction: up, Intensity: grey(1e4), Radius: 0.1, OuterAngle: 60,
-	}
-	beneath := stage(scatters(1), raised, sun(30, 0.53), fog(cloudy(0.7, 0.9, 0), v(0, 1.2, 0), v(1, 0.8, 1)),
-		tile(lambert(0.5), v(0, 0.3, 0), 8), radiance(v(0, 0.5, 0), down))
-	l.onAndOff("equiangular sampling, on a later ray", table.Equiangular, beneath, costly)
+	l.onAndOff("equiangular sampling, on a later ray", table.Equiangular, uplight(), costly)
 	l.onAndOff("forced scattering", table.Equiangular, mist(0.04, sun(30, 0.53)), paired)
 
 	// The lobe's share is that of the paths with a direction drawn about the sun. It is large only where such a turn

@@ -4,8 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 	"time"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/tyndall-render/tyndall/internal/device/cpu"
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
@@ -55,5 +58,29 @@ func benchmarkLampInFog(b *testing.B, extinction float64) {
 			return sum
 		}
 		b.ReportMetric(variance(with)*timeWith/(variance(without)*timeWithout), "cost/without")
+	}
+}
+
+// A twentieth of this light is found by rays that hit the lamp from close by. If roulette makes those rare, most seeds
+// read low with a small error.
+func TestGuidedSeedsAgreeWithinTheirErrorsBesideALamp(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it traces half a million guided paths")
+	}
+	l := &lab{ctx: t.Context(), device: cpu.New(2)}
+	var means, errs [8]float64
+	for i := range means {
+		l.seed = 1000 + 16*i
+		g := l.gaugeOf(trial{Scene: uplight()})
+		l.trace(g, 1<<16)
+		means[i], errs[i] = g.read(1)
+	}
+	mean, chiSquare := stat.Mean(means[:], nil), 0.0
+	for i := range means {
+		chiSquare += math.Pow((means[i]-mean)/errs[i], 2)
+	}
+	const oneInAThousand = 24.3 // of 7 degrees of freedom
+	if l.err != nil || !(chiSquare < oneInAThousand) || slices.Max(errs[:]) > 0.02*mean {
+		t.Errorf("the seeds read %.2f ± %.2f, so chi-square is %.1f (%v)", means, errs, chiSquare, l.err)
 	}
 }

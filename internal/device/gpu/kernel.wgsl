@@ -15827,6 +15827,21 @@ fn integrator_keepLine_2(power: vec3<f32>) -> vec3<f32> {
 	return vec3<f32>(spectrum_Spectrum_Mean(power));
 }
 
+fn integrator_lampHits(position: vec3<f32>) -> f32 {
+	var radiance = 0.0f;
+	var i = scene_Lights_Distant();
+	for (; i < min(u32(i32(scene_Lights_List_length())), scene_Lights_Distant() + integrator_watchedLights); i += 1u) {
+		let index = i;
+		let l = scene_Lights_List() + (index * 9u);
+		if table_Light_IsLamp(l) {
+			let offset = tables_Light_Position(l) - position;
+			let hit = tables_Light_Size(l) / (tables_Light_Size(l) + (12.566371f * dot(offset, offset)));
+			radiance += ((spectrum_Spectrum_Mean(tables_Light_Le(l)) * hit) * hit) * sqrt(hit);
+		}
+	}
+	return radiance;
+}
+
 const integrator_landed = 0x3000000u;
 
 fn integrator_largestSplat(p: ptr<function, integrator_Path>, c: vec3<f32>) -> f32 {
@@ -17489,6 +17504,9 @@ fn integrator_plan(p: ptr<function, integrator_Path>) {
 		(*p).Guiding.Scale = 1.0f / ((call_result_3 + ((call_result_4 * call_result_5) * tables_Region_Mean(r))) + scene_Guide_Floor());
 	}
 	(*p).Guiding.Importance = max((tables_Region_Ambient(r) * tables_Region_Onward(r)) * (*p).Guiding.Scale, integrator_leastImportance);
+	if integrator_hasFiniteLights() {
+		(*p).Guiding.Importance += integrator_lampHits((*p).Walk.Vertex.Point.Position) * (*p).Guiding.Scale;
+	}
 	let gain = (beta * tables_Region_Branching(r)) * (*p).Guiding.Scale;
 	if integrator_isShaded(p) {
 		let value_2 = scene_Guide_Shade_Direction();
@@ -17554,6 +17572,9 @@ fn integrator_plan_2() {
 		slot_Path_Guiding_Scale_store(1.0f / ((call_result_3 + ((call_result_4 * call_result_5) * tables_Region_Mean(r))) + scene_Guide_Floor()));
 	}
 	slot_Path_Guiding_Importance_store(max((tables_Region_Ambient(r) * tables_Region_Onward(r)) * slot_Path_Guiding_Scale(), integrator_leastImportance));
+	if integrator_hasFiniteLights() {
+		slot_Path_Guiding_Importance_store(slot_Path_Guiding_Importance() + (integrator_lampHits(slot_Path_Walk_Vertex_Point_Position()) * slot_Path_Guiding_Scale()));
+	}
 	let gain = (beta * tables_Region_Branching(r)) * slot_Path_Guiding_Scale();
 	if integrator_isShaded_2() {
 		let value_2 = scene_Guide_Shade_Direction();

@@ -163,6 +163,9 @@ func plan(sc *table.Scene, p *Path) {
 		g.Scale = 1 / (Found(sc, p) + p.Flight.Beta.Mean()*albedo(p)*r.Mean + sc.Guide.Floor)
 	}
 	g.Importance = max(r.Ambient*r.Onward*g.Scale, leastImportance)
+	if hasFiniteLights(sc) {
+		g.Importance += lampHits(sc, v.Point.Position) * g.Scale
+	}
 	gain := beta * r.Branching * g.Scale
 	if isShaded(sc, p) { // the connection has aimed the lobe at one point of the sun
 		p.SunLobe.Axis, p.SunLobe.Cone = sc.Guide.Shade.Direction, sc.Guide.Shade.Cone
@@ -185,6 +188,19 @@ func plan(sc *table.Scene, p *Path) {
 		}
 	}
 	g.Foci = foci
+}
+
+// lampHits estimates the root mean square of the light that a ray from a point finds by hitting one of the first few
+// lamps. That is so rare, and so bright beside a small one, that the pilot misses it.
+func lampHits(sc *table.Scene, position vec.V3) (radiance float32) {
+	for i := sc.Lights.Distant; i < min(uint32(len(sc.Lights.List)), sc.Lights.Distant+watchedLights); i++ {
+		if l := &sc.Lights.List[i]; l.IsLamp() {
+			offset := l.Position.Sub(position)
+			hit := l.Size / (l.Size + 4*vec.Pi*offset.Dot(offset)) // its square is about the weight of equation 8
+			radiance += l.Le.Mean() * hit * hit * vec.Sqrt(hit)
+		}
+	}
+	return radiance
 }
 
 func significant(rate float32) float32 {
