@@ -66,5 +66,10 @@ func newRenderer(d device.Device, err error, threads int) (*Renderer, error) {
 	return &Renderer{device: d, threads: cmp.Or(max(0, threads), runtime.GOMAXPROCS(0))}, nil
 }
 
+// FinishShaders waits until the GPU's driver has compiled the faster shaders for the jobs so far, or the context ends.
+// The driver then keeps them for later processes. Call it before a short-lived program exits. It returns at once unless
+// those jobs were slowed by the lack of them.
+func (r *Renderer) FinishShaders(ctx context.Context) { device.FinishShaders(ctx, r.device) }
+
 // Close frees the device.
 func (r *Renderer) Close() { r.device.Close() }

@@ -45,10 +45,24 @@ func (f *shared) inSession(cmd *cobra.Command, path string, w writes, work func(
 	s := &session{shared: f, cmd: cmd, scene: loaded.Scene, renderer: renderer, warned: map[string]bool{}}
 	s.total = tyndall.Stats{LoadSeconds: time.Since(started).Seconds(), Warnings: loaded.Warnings}
 	err = work(s)
-	if f.stats == "" || err != nil && s.total.Paths == 0 {
-		return err
+	if f.stats != "" && (err == nil || s.total.Paths > 0) {
+		err = worse(err, writeJSON(f.stats, s.total))
 	}
-	return worse(err, writeJSON(f.stats, s.total))
+	if err == nil {
+		s.finishShaders()
+	}
+	return err
+}
+
+// finishShaders lets the driver finish what will speed up the next command, and says so if that takes a while.
+func (s *session) finishShaders() {
+	ctx := s.cmd.Context()
+	soon, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	if s.renderer.FinishShaders(soon); soon.Err() != nil && ctx.Err() == nil {
+		s.notef("All is written. Compiling faster shaders for later jobs of this kind; Ctrl-C skips that")
+		s.renderer.FinishShaders(ctx)
+	}
 }
 
 // prepare loads the scene and claims the outputs.

@@ -38,6 +38,16 @@ type Device interface {
 // IsWide reports whether a device runs tens of thousands of paths at once, as only a hardware GPU does.
 func IsWide(d Device) bool { return d.Items() > 1<<19 }
 
+// FinishShaders is that of a GPU, and does nothing on the CPU.
+func FinishShaders(ctx context.Context, d Device) {
+	if f, ok := d.(*fallback); ok {
+		d = f.Device
+	}
+	if g, ok := d.(*gpu.Device); ok {
+		g.FinishShaders(ctx)
+	}
+}
+
 // Stats counts the work of one or more runs.
 type Stats = tally.Stats
 

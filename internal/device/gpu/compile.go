@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -48,6 +49,17 @@ func (d *Device) compile(ctx context.Context, sources []string) (all compilation
 		begun.run(ctx, d.backend, fresh)
 	}
 	return all
+}
+
+// worthFinishing is the time on queues above which a later job would notice the fused shader.
+const worthFinishing = 300 * time.Millisecond
+
+// FinishShaders waits for the shaders that are still compiling, if queues have done much in their place. A driver
+// caches only what it has finished, so without this a job that is shorter than the compilation never leaves the queues.
+func (d *Device) FinishShaders(ctx context.Context) {
+	if d.stoodIn > worthFinishing {
+		compilations(slices.Collect(maps.Values(d.compiled))).wait(ctx)
+	}
 }
 
 func (cs compilations) run(ctx context.Context, b backend.Backend, sources []string) {

@@ -5,6 +5,7 @@ package gpu
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/tyndall-render/tyndall/internal/device/backend"
 	"github.com/tyndall-render/tyndall/internal/kernel/table"
@@ -17,6 +18,7 @@ type Device struct {
 	tuning   tuning
 	programs map[table.Features]*program
 	compiled map[string]*compilation // by specialised text, which scenes of different features may share
+	stoodIn  time.Duration           // the GPU's time on queues that stood in for a fused shader
 
 	program *program // for the scene; nil until one is loaded
 	scene   table.Scene

@@ -76,6 +76,24 @@ func TestQueuesStandInUntilTheFusedShaderRuns(t *testing.T) {
 	}
 }
 
+func TestFinishShadersWaitsOnlyAfterMuchWorkOnQueues(t *testing.T) {
+	d := New(&fake{widest: 1024})
+	driver := chill(d)
+	must(t, loadAndRun(t, d, fakeJobs["paths"]))
+	if d.stoodIn == 0 {
+		t.Fatal("the queues' time was not counted")
+	}
+	d.stoodIn = worthFinishing
+	d.FinishShaders(t.Context()) // would never return if it waited
+
+	d.stoodIn = 2 * worthFinishing
+	verdict := time.AfterFunc(20*time.Millisecond, func() { driver.verdict <- nil })
+	defer verdict.Stop()
+	if d.FinishShaders(t.Context()); !d.program.fused.areDone() {
+		t.Error("it returned before the fused shader was done")
+	}
+}
+
 func TestSchedulingChangesNoSum(t *testing.T) {
 	d := openOrSkip(t)
 	driver := chill(d)

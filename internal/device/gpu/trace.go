@@ -130,7 +130,9 @@ func (t *tracer) advance(ctx context.Context, parts uint32) (uint32, error) {
 	if err != nil {
 		return 0, err
 	}
-	t.stats.Dispatched(took)
+	if t.stats.Dispatched(took); t.program.queued {
+		t.stoodIn += took
+	}
 	s.first = (s.first + groups) % t.groups
 	if steps > 1 {
 		parts = rounds * s.steps * stepParts
