@@ -61,6 +61,7 @@ func newTrial(ctx context.Context, s settings, sc *scene.Scene) (*trial, error) 
 	if s.Device != "cpu" {
 		t.seconds = t.stats.LoadSeconds + t.stats.RenderSeconds
 	}
+	renderer.FinishShaders(ctx) // so that a second run measures the fused shader
 	return t, err
 }
 
