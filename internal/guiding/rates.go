@@ -96,7 +96,7 @@ func (l *learner) rate(sc *table.Scene, r *round) rating {
 		out.Rates, out.Features.Rates, out.Features.SunGrid = table.Rates{}, false, false
 		expected = forecast{variance: 1, work: 1}
 	}
-	if !sc.Features.Guiding {
+	if !sc.Features.Guiding && !l.OnGPU { // there the larger slot and the uneven paths cost more than a split saves
 		if splitting, change := l.fitSplitting(r); change.cost() < worthSplitting {
 			out.Rates.Splitting, out.Features.Splitting = splitting, true
 			raiseFirst(out.Rates.Classes, math.Sqrt(change.work/change.variance))

@@ -99,6 +99,10 @@ func TestShadowsAreSplitAndKeepTheirLight(t *testing.T) {
 	if !sc.Features.Splitting {
 		t.Fatal("no path is split")
 	}
+	onGPU, err := Train(t.Context(), plain, Job{Targets: side * side, Seed: 1, Threads: 2, OnGPU: true})
+	if err != nil || onGPU.Features.Splitting {
+		t.Errorf("a GPU's paths are split, or %v", err)
+	}
 	mean, stderr, _ := twoSeeds(sc, 8)
 	want, wantErr, _ := twoSeeds(plain, 8)
 	if noise := math.Hypot(stderr, wantErr); math.Abs(mean-want) > 4*noise || noise > 0.002*want {

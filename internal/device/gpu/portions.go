@@ -30,7 +30,7 @@ func (t *tuning) portionOf(sc *table.Scene, batch table.Batch) uint32 {
 	}
 	if !f.MNEE && !f.Guiding && !f.Heterogeneous && !f.RandomWalks {
 		size *= shortPaths
-	} else if f.MNEE && (f.Guiding || f.Splitting) { // one sample is several paths, and each waits for solvers
+	} else if f.MNEE && f.Guiding { // one sample is several paths, and each waits for solvers
 		size = 1
 	}
 	for channels := uint32(portionChannels); channels < sc.Job.Channels && size < batch.Samples; channels *= 2 {
