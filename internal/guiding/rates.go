@@ -84,7 +84,8 @@ func (l *learner) rate(sc *table.Scene, r *round) rating {
 		return rating{sc, forecast{variance: 1, work: 1}}
 	}
 	out, rates := new(*sc), table.Rates{Classes: trialRates(), Sun: l.plain.Rates.Sun}
-	expected, variance := l.fitRates(r, rates.Classes)
+	levels := l.pixelLevels(r)
+	expected, variance := l.fitRates(r, levels, rates.Classes)
 	// A path is worth following further where a sample's deviation is small.
 	out.Job.Roulette *= float32(min(max(math.Sqrt(variance/usualVariance), leastRoulette), 1))
 	out.Rates, out.Features.Rates, out.Features.SunGrid = rates, true, l.plain.Features.SunGrid
@@ -97,7 +98,7 @@ func (l *learner) rate(sc *table.Scene, r *round) rating {
 		expected = forecast{variance: 1, work: 1}
 	}
 	if !sc.Features.Guiding && !l.OnGPU { // there the larger slot and the uneven paths cost more than a split saves
-		if splitting, change := l.fitSplitting(r); change.cost() < worthSplitting {
+		if splitting, change := fitSplitting(r, levels); change.cost() < worthSplitting {
 			out.Rates.Splitting, out.Features.Splitting = splitting, true
 			raiseFirst(out.Rates.Classes, math.Sqrt(change.work/change.variance))
 			expected.work *= change.cost() // the variance stays that of one path
@@ -125,9 +126,9 @@ func trialRates() []table.Rate {
 }
 
 // fitRates improves rates by the trials of a round. It also returns the relative variance of a sample at those rates.
-func (l *learner) fitRates(r *round, rates []table.Rate) (forecast, float64) {
+func (l *learner) fitRates(r *round, levels *pixelLevels, rates []table.Rate) (forecast, float64) {
 	var classes [table.Classes][]trial
-	variance := l.relate(r, &classes)
+	variance := relate(r, levels, &classes)
 	addPriors(&classes)
 	work := r.work.all
 	// The best rate of each class depends on the totals, and they on all the rates.
@@ -155,8 +156,7 @@ func (l *learner) fitRates(r *round, rates []table.Rate) (forecast, float64) {
 
 // relate sorts a round's trials into their classes, with their light over the level of their pixel. It returns the sum
 // of the samples' variances in the same units, as a job's would have them.
-func (l *learner) relate(r *round, classes *[table.Classes][]trial) (variance float64) {
-	levels := l.pixelLevels(r)
+func relate(r *round, levels *pixelLevels, classes *[table.Classes][]trial) (variance float64) {
 	for s, other := range r.pairs() {
 		variance += stratified * levels.laterSquare(s, other)
 		for _, t := range s.trials {

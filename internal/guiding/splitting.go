@@ -23,14 +23,13 @@ const (
 
 // fitSplitting returns the constants of equation R3 at which an unguided round would have cost least, and what they
 // would have changed.
-func (l *learner) fitSplitting(r *round) (table.Splitting, forecast) {
-	var later, light ratio
+func fitSplitting(r *round, levels *pixelLevels) (table.Splitting, forecast) {
+	var later ratio
 	for s := range r.pairs() {
 		later.add(float64(s.light-s.seen), float64(s.first.Kept))
-		light.add(float64(s.light), 1)
 	}
-	s := table.Splitting{Mean: narrow(later.value()), Floor: narrow(floorShare * light.value())}
-	best, least, levels := s, forecast{variance: 1, work: 1}, l.pixelLevels(r)
+	s := table.Splitting{Mean: narrow(later.value()), Floor: narrow(floorShare * levels.mean.value())}
+	best, least := s, forecast{variance: 1, work: 1}
 	for octave := 0.0; octave <= 3; octave += 0.25 {
 		s.Factor = s.Mean * float32(math.Exp2(octave))
 		var variance ratio

@@ -92,10 +92,11 @@ func spread(grid *table.Clearance, cells []patch) {
 			}
 			stride := uint32(1)
 			for _, count := range [3]uint32{grid.X, grid.Y, grid.Z} {
-				if place := from / stride % count; place > 0 {
+				place := from / stride % count
+				if place > 0 {
 					offer(from - stride)
 				}
-				if place := from / stride % count; place+1 < count {
+				if place+1 < count {
 					offer(from + stride)
 				}
 				stride *= count
